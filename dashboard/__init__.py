@@ -1,0 +1,1 @@
+"""The admin, the API and the metrics. They read, call the layers below, and hold no rules."""

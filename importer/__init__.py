@@ -1,0 +1,1 @@
+"""Listings in from feeds, files out to an API, and copies of both in MongoDB."""

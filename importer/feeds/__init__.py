@@ -1,0 +1,1 @@
+"""From a feed to listings: fetch, read the format, normalise, store."""

@@ -1,0 +1,1 @@
+"""Durable tasks: PostgreSQL is the truth, and Redis carries hints."""
