@@ -1,7 +1,7 @@
 """The one model that every format is adapted to."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 
 JOB_TYPES = ("Full-time", "Part-time", "Contract", "Temporary", "Internship", "Volunteer", "Other")
@@ -29,3 +29,38 @@ class ListingFields:
     link: str | None = None
     posted_date: datetime | None = None
     expires_at: datetime | None = None
+
+
+WIRE_NAMES = {
+    "title": "title",
+    "description": "description",
+    "company": "company",
+    "location": "location",
+    "job_type": "jobType",
+    "category": "category",
+    "salary": "salary",
+    "salary_min": "salaryMin",
+    "salary_max": "salaryMax",
+    "salary_currency": "salaryCurrency",
+    "salary_period": "salaryPeriod",
+    "remote": "remote",
+    "link": "link",
+    "source_id": "sourceId",
+    "external_id": "externalId",
+    "posted_date": "postedDate",
+    "expires_at": "expiresAt",
+}
+
+
+def wire_fields(listing: object) -> dict[str, object]:
+    """The JSON-ready form of any object that has the attributes of ListingFields."""
+    return {wire: wire_value(getattr(listing, name)) for name, wire in WIRE_NAMES.items()}
+
+
+def wire_value(value: object) -> object:
+    """A time as ISO 8601 in UTC, an amount as a number, and anything else as it is."""
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    return value

@@ -1,0 +1,52 @@
+"""The XML that employers publish for Indeed and for LinkedIn, which differ only in their field names."""
+
+from importer.feeds.document import Document
+from importer.feeds.formats.page import Page, joined
+from importer.feeds.formats.xmlstream import stream
+from importer.feeds.formats.xmltree import Element, Fields, children, local_name
+from importer.feeds.item import RawListing
+
+
+def read(document: Document, root: Element) -> Page | None:
+    first = next(root.iterdescendants("{*}job"), None)
+    names = set() if first is None else {local_name(child.tag).lower() for child in first}
+    # A <source> of records with another name is some other format, not an empty feed.
+    is_source = local_name(root.tag) == "source" and ("title" in names or not any(map(len, root)))
+    if not is_source and not names & {"referencenumber", "partnerjobid"}:
+        return None
+    name = "LinkedIn XML" if "partnerjobid" in names else "Indeed XML"
+    listings = map(_adapt, stream(document, "job"))
+    return Page(document, name, listings, is_snapshot=True, home_url=Fields(root)["publisherurl"])
+
+
+def _adapt(element: Element) -> RawListing:
+    fields = Fields(element)
+    raw = RawListing(
+        id=fields.first("referencenumber", "partnerjobid", "id"),
+        link=fields.first("url", "applyurl", "link"),
+        title=fields["title"],
+        description=fields["description"],
+        company=fields["company"],
+        location=fields["location"] or joined(fields["city"], fields["state"], fields["country"]),
+        job_type=fields["jobtype"],
+        category=fields.first("category", "jobfunctions"),
+        salary=fields["salary"],
+        remote=fields.first("remotetype", "workplacetypes", "isremote"),
+        posted_date=fields.first("date", "listdate", "dateposted"),
+        expires_at=fields["expirationdate"],
+    )
+    return _with_linkedin_salary(raw, element) if "salaries" in fields else raw
+
+
+def _with_linkedin_salary(raw: RawListing, element: Element) -> RawListing:
+    for salary in children(element, "salaries", "salary"):
+        terms = Fields(salary)
+        if terms["type"].upper() in ("", "BASE_SALARY"):
+            low, high = (Fields(next(children(salary, end), salary)) for end in ("lowend", "highend"))
+            return raw._replace(
+                salary_min=low["amount"],
+                salary_max=high["amount"],
+                salary_currency=low["currencycode"] or high["currencycode"],
+                salary_period=terms["period"],
+            )
+    return raw

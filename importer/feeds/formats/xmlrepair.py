@@ -1,0 +1,60 @@
+"""Mending the faults that real XML feeds have, before the parser sees them.
+
+The parser's own recovery is no substitute: after one such fault it drops every later "&".
+"""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from html.entities import html5
+
+_OPEN, _CLOSE = b"<![CDATA[", b"]]>"
+_SPACES = bytes.maketrans(b"\x0b\x0c", b"\n\n")
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r\x0b\x0c")
+_DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)*(\s*)(?:<\?xml\s[^>]*>)?")
+_SOUND_REFERENCE = rb"(?:amp|lt|gt|quot|apos|#0*(?:9|1[03]|3[2-9]|[4-9]\d|[1-9]\d{2,3})|#x[AD]);"
+_REFERENCE = re.compile(rb"&(?!%s)(?:(#\d{1,8}|#[xX][\da-fA-F]{1,8}|\w{1,32});)?" % _SOUND_REFERENCE)
+_BARE_LESS_THAN = re.compile(rb"<(?=[\s\d=$<>-]|\xc2\xa3|\xe2\x82\xac)")
+
+
+def repair(chunks: Iterable[str]) -> Iterator[bytes]:
+    """The document as UTF-8, a piece for each chunk. A piece is empty while a CDATA section is open."""
+    pending = b""
+    for number, chunk in enumerate(chunks):
+        data = _without_forbidden(chunk)
+        # The declaration must come first, and its encoding no longer holds.
+        pending += data if number else _DECLARATION.sub(rb"\1", data)
+        cut = _safe_end(pending)
+        yield _mend(pending[:cut])
+        pending = pending[cut:]
+    yield _mend(pending)
+
+
+def _without_forbidden(text: str) -> bytes:
+    text = text.replace("\ufffe", "").replace("\uffff", "")
+    return text.encode("utf-8", "ignore").translate(_SPACES, _CONTROLS)
+
+
+def _safe_end(data: bytes) -> int:
+    """The last position that is inside neither a CDATA section nor a reference."""
+    still_open = data.find(_OPEN, data.rfind(_CLOSE) + 1)
+    return still_open if still_open >= 0 else data.rfind(b">") + 1
+
+
+def _mend(data: bytes) -> bytes:
+    first, *rest = data.split(_OPEN)
+    sections = [part.partition(_CLOSE) for part in rest]
+    # NUL has been removed, so it can stand for the CDATA sections while all between them is mended at once.
+    outside = b"\0".join([first, *[section[2] for section in sections]])
+    mended = _BARE_LESS_THAN.sub(b"&lt;", _REFERENCE.sub(_resolve, outside)).replace(_CLOSE, b"]]&gt;")
+    if mended == outside:
+        return data
+    first, *rest = mended.split(b"\0")
+    return _OPEN.join([first, *[s[0] + s[1] + after for s, after in zip(sections, rest, strict=True)]])
+
+
+def _resolve(found: re.Match[bytes]) -> bytes:
+    name = (found[1] or b"").decode()
+    if name.startswith("#") or f"{name};" in html5:
+        return _without_forbidden(html.escape(html.unescape(f"&{name};")))
+    return b"&amp;" + found[0][1:]

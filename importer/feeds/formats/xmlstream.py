@@ -1,0 +1,107 @@
+"""Streaming the items of an XML document in flat memory, with no entity expanded and no network."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from lxml import etree
+
+from importer.feeds.document import Document
+from importer.feeds.errors import FeedError, cut_short
+from importer.feeds.formats.xmlrepair import repair
+from importer.feeds.formats.xmltree import Element
+from importer.feeds.limits import MB
+
+# libxml2's own bound on one text. It also bounds the memory that a document without items can take.
+_LONGEST_STRETCH = 10 * MB
+_TOO_LONG = "The feed has an item, or a stretch with no item, larger than the limit of 10 MB."
+
+
+def parse_head(document: Document) -> Element:
+    """The root, with as much below it as the document's first chunk holds."""
+    parser = _parser(None, "start")
+    parser.feed(b"".join(repair([document.head])))
+    for root in _events(parser):
+        return root
+    _check(parser)
+    raise cut_short("its XML ends before the first element")
+
+
+def stream(
+    document: Document, tag: str, accept: Callable[[Element], bool] | None = None
+) -> Iterator[Element]:
+    """Each outermost element of this name, in any namespace. It lasts until the next one is asked for."""
+    pattern = f"{{*}}{tag}"
+    parser = _parser(pattern, "end")
+    previous: Element | None = None
+    parent: Element | None = None
+    for elements in _parse(parser, document):
+        for element in elements:
+            if element.getparent() is not parent or previous is None:
+                if next(element.iterancestors(pattern), None) is not None or (accept and not accept(element)):
+                    continue
+                parent = element.getparent()
+            if previous is not None:
+                _discard(previous, keep=element)
+            yield element
+            previous = element
+
+
+def _parser(tag: str | None, event: Literal["start", "end"]) -> etree.XMLPullParser:
+    # Recovery is on only because strict parsing refuses undeclared prefixes. Real damage is still fatal.
+    return etree.XMLPullParser(
+        events=(event,),
+        tag=tag,
+        encoding="utf-8",
+        recover=True,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+
+
+def _parse(parser: etree.XMLPullParser, document: Document) -> Iterator[list[Element]]:
+    stretch = 0
+
+    def counted(chunks: Iterator[str]) -> Iterator[str]:
+        nonlocal stretch
+        for chunk in chunks:
+            stretch += len(chunk)
+            if stretch > _LONGEST_STRETCH:
+                raise FeedError(_TOO_LONG)
+            yield chunk
+
+    for data in repair(counted(document.chunks())):
+        parser.feed(data)
+        _check(parser)
+        if elements := _events(parser):
+            stretch = 0
+            yield elements
+    parser.close()
+    if parser.feed_error_log.filter_from_fatals():
+        raise cut_short("its XML ends before the closing tag")
+    yield _events(parser)
+
+
+def _events(parser: etree.XMLPullParser) -> list[Element]:
+    return [element for _, element in parser.read_events() if isinstance(element, Element)]
+
+
+def _check(parser: etree.XMLPullParser) -> None:
+    for entry in parser.feed_error_log.filter_from_fatals():
+        if entry.type_name != "ERR_RESOURCE_LIMIT":
+            raise FeedError(f"The feed's XML is damaged at line {entry.line}: {entry.message.strip()[:200]}.")
+        if "depth" in entry.message:
+            raise FeedError("The feed's XML is nested deeper than the limit of 256 levels.")
+        raise FeedError(_TOO_LONG)
+
+
+def _discard(element: Element, keep: Element) -> None:
+    """Free an item that has been read, and any wrapper around it that has ended too."""
+    while (parent := element.getparent()) is not None:
+        if parent is keep.getparent() or parent in keep.iterancestors():
+            element.clear()
+            parent.remove(element)
+            return
+        element = parent

@@ -1,0 +1,86 @@
+"""`jobmill preview_feed`: show what a feed would give, and store nothing."""
+
+import json
+from argparse import ArgumentParser
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from importer.feeds.errors import FeedError
+from importer.feeds.fields import ListingFields, wire_fields
+from importer.feeds.limits import Limits
+from importer.feeds.management.options import add_feed_options, feed_options, is_file
+from importer.feeds.preview import Entry, Outcome, as_previewed, judge_items
+from importer.feeds.reading import Reading, Source, open_feed
+from importer.feeds.rules import Rules
+
+
+class Command(BaseCommand):
+    help = "Show a feed's listings as they would be stored, one a line. Needs no server."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", help="the address of a feed or a public board, or a file")
+        parser.add_argument("--json", action="store_true", help="print each listing in full, as JSON")
+        parser.add_argument("--limit", type=int, metavar="N", help="read only the first N items")
+        add_feed_options(parser)
+
+    def handle(self, *args: object, **options: Any) -> None:
+        if options["limit"] is not None and options["limit"] < 1:
+            raise CommandError("--limit must be 1 or more.")
+        given = feed_options(options)
+        source = Source(
+            options["source"],
+            headers=given.get("headers", {}),
+            mapping=given.get("mapping", {}),
+            rules=Rules.parse(given.get("rules", {})),
+            default_company=given.get("default_company"),
+            is_file=is_file(options["source"]),
+        )
+        counts: Counter[Outcome] = Counter()
+        try:
+            with open_feed(as_previewed(source), Limits.from_settings()) as reading:
+                for entry in islice(judge_items(reading), options["limit"]):
+                    counts[entry.outcome] += 1
+                    self._show(entry, as_json=options["json"])
+        except FeedError as error:
+            raise CommandError(str(error)) from None
+        if counts["failed"] and not counts["kept"] + counts["filtered"]:
+            raise CommandError(f"None of the feed's {counts.total()} items could be read.")
+        self._remark(_summary(reading, counts))
+
+    def _show(self, entry: Entry, *, as_json: bool) -> None:
+        if entry.fields and entry.outcome == "kept":
+            self.stdout.write(json.dumps(wire_fields(entry.fields)) if as_json else _line(entry.fields))
+        else:
+            self._remark(f"{entry.outcome}: {entry.title or entry.source_id}: {entry.reason}")
+        for warning in entry.warnings:
+            self._remark(f"note: {entry.title}: {warning}")
+
+    def _remark(self, text: str) -> None:
+        self.stderr.write(text, style_func=str)
+
+
+def _line(fields: ListingFields) -> str:
+    amounts = dict.fromkeys(
+        f"{amount:,}".removesuffix(".00") for amount in (fields.salary_min, fields.salary_max) if amount
+    )
+    terms = (
+        "-".join(amounts),
+        fields.salary_currency,
+        fields.salary_period and f"per {fields.salary_period}",
+    )
+    salary = fields.salary or " ".join(filter(None, terms))
+    posted = fields.posted_date.date().isoformat() if fields.posted_date else None
+    cells = (fields.title, fields.company, fields.location, fields.job_type, salary, posted, fields.link)
+    return " | ".join(filter(None, cells))
+
+
+def _summary(reading: Reading, counts: Counter[Outcome]) -> str:
+    kind = "snapshot" if reading.is_snapshot else "window"
+    listings = f"{counts['kept']} listing{'' if counts['kept'] == 1 else 's'}"
+    others = [f"{count} {outcome}" for outcome, count in counts.items() if outcome != "kept"]
+    unread = "" if reading.complete else " The feed has more pages, which were not read."
+    return f"{reading.format_name} ({kind}): {', '.join([listings, *others])}.{unread}"

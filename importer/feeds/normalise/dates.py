@@ -1,0 +1,84 @@
+"""Dates as feeds write them, read into UTC."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone
+
+_YEARS = range(1990, 2200)
+_MONTHS = {name: n for n, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)}  # noqa: SIM905
+_ZONE_HOURS = {
+    "UT": 0, "UTC": 0, "GMT": 0, "Z": 0, "WET": 0,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+    "AKST": -9, "AKDT": -8, "HST": -10, "AST": -4, "ADT": -3, "NST": -3.5, "NDT": -2.5, "BRT": -3,
+    "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3,
+    "SAST": 2, "IST": 5.5, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9,
+    "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+}  # fmt: skip
+_ZONES = {name: timezone(timedelta(hours=hours)) for name, hours in _ZONE_HOURS.items()}
+
+_RFC_822 = re.compile(
+    r"(?:\w+, )?(\d\d?) ([A-Za-z]{3}) (\d{4}) (\d\d:\d\d(?::\d\d)?) ([+-]\d\d:?\d\d|[A-Z]+)"
+)
+_EPOCH = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?\d{2,4}\b")
+# dateutil takes "GMT+2" the POSIX way, as two hours behind.
+_ZONE_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
+
+
+def parse_date(text: str, date_format: str | None = None) -> datetime | None:
+    """None unless the text names one day without doubt. A time with no zone is taken as UTC."""
+    if not text or len(text) > 100:
+        return None
+    try:
+        moment = _parse(" ".join(text.split()), date_format)
+        if moment is None or moment.year not in _YEARS:
+            return None
+        return moment.astimezone(UTC).replace(microsecond=0) if moment.tzinfo else _as_utc(moment)
+    except (ValueError, ArithmeticError):
+        return None
+
+
+def _as_utc(moment: datetime) -> datetime:
+    return moment.replace(tzinfo=UTC, microsecond=0)
+
+
+def _parse(text: str, date_format: str | None) -> datetime | None:
+    if date_format:
+        try:
+            return datetime.strptime(text, date_format)  # noqa: DTZ007
+        except ValueError:
+            pass
+    if (found := _RFC_822.fullmatch(text)) and (month := _MONTHS.get(found[2].lower())):
+        day, _, year, time, zone = found.groups()
+        moment = f"{year}-{month:02}-{day:0>2}T{time}"
+        if zone.isalpha():
+            return datetime.fromisoformat(moment).replace(tzinfo=_ZONES.get(zone))
+        return datetime.fromisoformat(moment + zone)
+    if found := _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(found[1]), UTC)
+    try:
+        return datetime.fromisoformat(text.removesuffix(" UTC"))
+    except ValueError:
+        return _parse_loosely(text)
+
+
+def _parse_loosely(text: str) -> datetime | None:
+    from dateutil import parser
+
+    day_first = False
+    if found := _DAY_AND_MONTH.search(text):
+        first, second = int(found[1]), int(found[3])
+        # Dates written with dots put the day first everywhere. 01/02/2026 could be either.
+        day_first = found[2] == "." or first > 12
+        if not day_first and second <= 12 and first != second:
+            return None
+    # dateutil fills what is missing from the default, so two defaults agree only on a whole date.
+    one, other = (
+        parser.parse(
+            _ZONE_BEFORE_OFFSET.sub(" ", text),
+            default=datetime(year, month, month),  # noqa: DTZ001
+            dayfirst=day_first,
+            tzinfos=lambda name, offset: _ZONES.get(name) if offset is None else offset,
+        )
+        for year, month in ((2000, 1), (2004, 3))
+    )
+    return one if one == other else None

@@ -1,0 +1,59 @@
+"""Links: how they are resolved, stored and compared."""
+
+import re
+from urllib.parse import quote, urljoin
+
+LINK_LENGTH = 2000
+
+_WEB_ADDRESS = re.compile(r"https?://([^/?#\s]+)([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.IGNORECASE | re.DOTALL)
+_TRACKING = re.compile(
+    r"(?:utm_\w*|[gd]clid|[gw]braid|fbclid|msclkid|mc_[ce]id|_hs(?:enc|mi)|_ga|_gl|gh_src"
+    r"|lever-(?:source|origin)[^=]*)(?:=|$)",
+    re.IGNORECASE,
+)
+_ESCAPED_AMPERSAND = re.compile(r"&(?:amp|#0*38);")
+_UNSAFE = re.compile(r'[\x00-\x20\x7f-\x9f"<>\ud800-\udfff]')
+
+
+def absolute_link(link: str, base_url: str) -> str:
+    """The link as an http(s) address, or "" if it is not one."""
+    if "&" in link:
+        link = _ESCAPED_AMPERSAND.sub("&", link)
+    if link and not link.startswith(("https://", "http://")):
+        try:
+            link = f"https://{link}" if link.startswith("www.") else urljoin(base_url, link)
+        except ValueError:
+            return ""
+    return link if _WEB_ADDRESS.match(link) else ""
+
+
+def clean_link(link: str) -> str | None:
+    """An absolute link as it is stored. One that is too long is dropped, since a part of it leads nowhere."""
+    link = _UNSAFE.sub(lambda found: quote(found[0], errors="ignore") if found[0] >= " " else "", link)
+    return link if len(link) <= LINK_LENGTH and _WEB_ADDRESS.match(link) else None
+
+
+def without_tracking(url: str) -> str:
+    if "?" not in url:
+        return url
+    address, hash_sign, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    query = "&".join(_meaningful(query))
+    return path + (query and f"?{query}") + hash_sign + fragment
+
+
+def canonical_link(url: str) -> str:
+    """The form in which links are compared. Text that is not an http(s) address is returned as it is."""
+    parts = _WEB_ADDRESS.match(url)
+    if not parts:
+        return url
+    host, path, query, fragment = parts.groups()
+    canonical = host.lower().removesuffix(":443").removesuffix(":80") + path.rstrip("/")
+    if query and (parameters := _meaningful(_ESCAPED_AMPERSAND.sub("&", query))):
+        canonical += "?" + "&".join(sorted(parameters))
+    # Single-page sites tell their listings apart by the fragment.
+    return f"{canonical}#{fragment}" if fragment and not _TRACKING.match(fragment) else canonical
+
+
+def _meaningful(query: str) -> list[str]:
+    return [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]

@@ -1,0 +1,93 @@
+"""What an import would store, worked out without a database."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import chain, islice
+from typing import Literal
+
+from importer.feeds.boards import resolve_board
+from importer.feeds.errors import BadItem
+from importer.feeds.fields import ListingFields
+from importer.feeds.item import Item
+from importer.feeds.limits import Limits
+from importer.feeds.normalise import normalise, unread_values
+from importer.feeds.reading import Reading, Source, open_feed
+
+Outcome = Literal["kept", "filtered", "duplicate", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What would become of one item. `fields` is None for a duplicate or a failure."""
+
+    outcome: Outcome
+    source_id: str
+    title: str
+    fields: ListingFields | None = None
+    reason: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    format_name: str
+    is_snapshot: bool
+    complete: bool
+    entries: list[Entry]
+    # True if the feed has more items than were asked for.
+    truncated: bool
+
+    @property
+    def listings(self) -> list[ListingFields]:
+        return [entry.fields for entry in self.entries if entry.fields and entry.outcome == "kept"]
+
+    @property
+    def filtered(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.outcome == "filtered"]
+
+    @property
+    def failed(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.outcome == "failed"]
+
+    @property
+    def counts(self) -> Counter[Outcome]:
+        return Counter(entry.outcome for entry in self.entries)
+
+
+def preview(source: Source, limits: Limits, limit: int | None = None) -> Preview:
+    """Read the first `limit` items of a feed, or all of them. Raises FeedError."""
+    with open_feed(as_previewed(source), limits) as reading:
+        entries = judge_items(reading)
+        shown = list(islice(entries, limit))
+        truncated = next(entries, None) is not None
+        return Preview(reading.format_name, reading.is_snapshot, reading.complete, shown, truncated)
+
+
+def as_previewed(source: Source) -> Source:
+    """A board's address becomes its feed's, and the validators go, since a 304 has nothing to show."""
+    location = source.location if source.is_file else resolve_board(source.location)
+    return replace(source, location=location, etag=None, last_modified=None)
+
+
+def judge_items(reading: Reading) -> Iterator[Entry]:
+    now = datetime.now(UTC)
+    seen: set[bytes] = set()
+    for item in chain.from_iterable(reading.batches(100)):
+        if item.key in seen:
+            yield _left_out(item, "duplicate", "An earlier item has the same identity.")
+            continue
+        seen.add(item.key)
+        try:
+            fields = normalise(item, now)
+        except BadItem as error:
+            yield _left_out(item, "failed", str(error))
+            continue
+        objection = reading.source.rules.objection(fields)
+        outcome: Outcome = "filtered" if objection else "kept"
+        yield Entry(outcome, fields.source_id, fields.title, fields, objection, unread_values(item, fields))
+
+
+def _left_out(item: Item, outcome: Outcome, reason: str) -> Entry:
+    return Entry(outcome, item.source_id, item.excerpt().get("title", ""), reason=reason)
