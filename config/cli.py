@@ -1,0 +1,55 @@
+"""The `jobmill` command: Django's, with the servers made ready and failures told in one line."""
+
+import os
+import sys
+from pathlib import Path
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line, get_commands
+from django.db import InterfaceError, OperationalError
+
+from scheduler.supervisor import is_supervised
+
+# These use no server, or look after the servers themselves.
+SELF_SUFFICIENT = {"check", "diffsettings", "down", "makemigrations", "preview_feed", "sendtestemail", "up"}
+USE_MONGODB = {"mirror", "rundramatiq"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    # For the user's actor modules. Last, so that a config.py of theirs cannot hide this package.
+    sys.path.append(str(Path.cwd()))
+    try:
+        _run(sys.argv)
+        sys.stdout.flush()
+    except (CommandError, ImproperlyConfigured) as error:
+        sys.exit(f"Error: {error}")
+    except (InterfaceError, OperationalError) as error:
+        sys.exit(f"Error: {_database_failure(error)}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would fail again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+
+
+def _run(argv: list[str]) -> None:
+    from config.local import startup
+
+    command = argv[1] if len(argv) > 1 else "help"
+    django.setup()
+    if command in get_commands() and not {"-h", "--help"} & set(argv) and not is_supervised():
+        if command == "check":
+            startup.ensure_secret_key()
+        elif command not in SELF_SUFFICIENT:
+            startup.prepare(command, with_mongodb=command in USE_MONGODB)
+    execute_from_command_line(argv)
+
+
+def _database_failure(error: Exception) -> str:
+    from django.conf import settings
+
+    server = "The embedded PostgreSQL" if settings.EMBEDDED else "PostgreSQL (DATABASE_URL)"
+    return f"{server} failed: {' '.join(str(error).split())}"

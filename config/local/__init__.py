@@ -1,0 +1,1 @@
+"""Jobmill on one machine: the embedded servers, `up` and `down`."""

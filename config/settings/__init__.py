@@ -1,0 +1,11 @@
+"""Django's settings, one module a topic. All of them come from the environment."""
+
+# ruff: noqa: E402
+from config.env import load_env_file
+
+load_env_file()
+
+from config.settings.core import *
+from config.settings.servers import *
+from config.settings.tasks import *
+from config.settings.web import *

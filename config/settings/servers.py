@@ -1,0 +1,76 @@
+"""Where PostgreSQL, Redis and MongoDB are: the user's own, or the embedded ones."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
+
+from config import env
+from config.local.home import Home
+from config.settings.core import JOBMILL_HOME
+
+_home = Home(JOBMILL_HOME)
+
+
+def _url(name: str, *schemes: str, parse: Callable[[str], object] = urlsplit) -> str:
+    def check(value: str) -> str:
+        if value.partition("://")[0] not in schemes:
+            raise ValueError
+        parse(value)
+        return value
+
+    return env.parsed(name, "", check, f"a URL that starts with {schemes[0]}://", secret=True)
+
+
+def _libpq_options(url: str) -> dict[str, object]:
+    try:
+        return dict(conninfo_to_dict(url))
+    except ProgrammingError:
+        raise ValueError from None
+
+
+_database_url = _url("DATABASE_URL", "postgresql", "postgres", parse=_libpq_options)
+EMBEDDED = not _database_url
+
+_options = _libpq_options(_database_url or _home.database_url)
+if "dbname" not in _options:
+    raise ImproperlyConfigured("DATABASE_URL must name a database, as in postgresql://user@host/jobmill.")
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": _options.pop("dbname"),
+        **{name.upper(): _options.pop(name, "") for name in ("user", "password", "host", "port")},
+        # Each thread keeps its connection, and tests it before a task or request first uses it.
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+        # They outlive transactions, which PgBouncer's transaction mode does not allow.
+        "DISABLE_SERVER_SIDE_CURSORS": True,
+        "OPTIONS": {
+            "application_name": "jobmill",
+            "connect_timeout": 5,
+            # A server that vanishes without closing its sockets must not hold a thread for long.
+            "keepalives_idle": 10,
+            "keepalives_interval": 5,
+            "keepalives_count": 3,
+            "tcp_user_timeout": 25_000,
+        }
+        | _options,
+    }
+}
+
+# Embedded mode ignores a stray REDIS_URL: two databases that share queues take each other's hints.
+REDIS_URL = (
+    _home.redis_url
+    if EMBEDDED
+    else _url("REDIS_URL", "redis", "rediss", "unix", parse=lambda url: urlsplit(url).port)
+)
+if not REDIS_URL:
+    raise ImproperlyConfigured("REDIS_URL is required when DATABASE_URL is set.")
+
+_mirror_off = env.text("MONGODB_URI").lower() == "off"
+_mongodb_uri = "" if _mirror_off else _url("MONGODB_URI", "mongodb", "mongodb+srv")
+EMBEDDED_MONGODB = EMBEDDED and not _mirror_off and not _mongodb_uri
+MONGODB_URI = _home.mongodb_uri if EMBEDDED_MONGODB else _mongodb_uri
+MONGODB_DB = env.text("MONGODB_DB", "jobmill")
