@@ -1,0 +1,1 @@
+"""Measurements of Jobmill beside its peers, and under faults."""

@@ -1,0 +1,36 @@
+"""The scheduler's own tasks."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+import dramatiq
+from django.conf import settings
+from django.utils import timezone
+
+from scheduler import queries
+from scheduler.running import report_progress
+from scheduler.schedules import create_due_tasks
+from scheduler.slots import start_of_minute
+
+PRUNE_BATCH = 5_000
+
+
+@dramatiq.actor(queue_name="system")
+def tick() -> int:
+    return create_due_tasks(timezone.now())
+
+
+def send_tick(now: datetime) -> dramatiq.Message[Any]:
+    """However many processes call this, a minute gets one tick."""
+    return tick.send_with_options(idempotency_key=f"tick:{start_of_minute(now):%Y-%m-%dT%H:%MZ}")
+
+
+@dramatiq.actor(schedule=timedelta(hours=1))
+def prune_tasks() -> int:
+    """Delete old tasks that succeeded or were cancelled, with their attempts. Dead letters stay."""
+    before = timezone.now() - timedelta(days=settings.TASK_RETENTION_DAYS)
+    pruned = 0
+    while deleted := queries.prune(before, PRUNE_BATCH):
+        pruned += deleted
+        report_progress(pruned, text="tasks pruned")
+    return pruned

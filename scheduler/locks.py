@@ -1,0 +1,54 @@
+"""A limit, across all workers, on how many tasks use something at once."""
+
+import logging
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.conf import settings
+from redis import RedisError
+from redis.lock import Lock
+
+from scheduler.errors import Defer
+from scheduler.redis_client import KEY_PREFIX, client
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def limited(name: str, limit: int) -> Iterator[None]:
+    """Hold one of `limit` places, or defer the task. A dead holder's place is free after one lease."""
+    try:
+        lock = _take_place(name, limit)
+    except RedisError as error:
+        # Workers start nothing without Redis, so this lets through only a command run by hand.
+        logger.warning("Redis is away (%s), so the limit on %s is not applied.", error, name)
+        lock = None
+    if lock is None:
+        yield
+        return
+    released = threading.Event()
+    threading.Thread(target=_renew, args=(lock, released), daemon=True).start()
+    try:
+        yield
+    finally:
+        released.set()
+        with suppress(RedisError):
+            lock.release()
+
+
+def _take_place(name: str, limit: int) -> Lock:
+    keys = [f"{KEY_PREFIX}:place:{name}:{place}" for place in range(limit)]
+    free = [key for key, holder in zip(keys, client().mget(keys), strict=True) if holder is None]
+    for key in random.sample(free, len(free)):
+        lock: Lock = client().lock(key, timeout=settings.TASK_LEASE_SECONDS, thread_local=False)
+        if lock.acquire(blocking=False):
+            return lock
+    raise Defer(random.uniform(0.5, 2), f"Waiting for {name}")
+
+
+def _renew(lock: Lock, released: threading.Event) -> None:
+    while not released.wait(settings.TASK_LEASE_SECONDS / 3):
+        with suppress(RedisError):
+            lock.reacquire()

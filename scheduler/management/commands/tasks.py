@@ -1,0 +1,100 @@
+"""`jobmill tasks`."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.core.management import CommandError
+from django.db.models import QuerySet
+
+from scheduler import control, stats
+from scheduler.console import CommandGroup, add_json_flag, positive_int
+from scheduler.models import Task
+from scheduler.states import State
+
+
+class Command(CommandGroup):
+    help = "List, retry, discard and cancel tasks. Pause and resume queues."
+
+    def add_subcommands(self) -> None:
+        listing = self.subcommand("list", self.show)
+        _add_filters(listing)
+        listing.add_argument("--state", type=str.lower, choices=[state.lower() for state in State.values])
+        listing.add_argument("--limit", type=positive_int, default=50, help="(%(default)s)")
+        add_json_flag(listing)
+        for name, method in (("retry", self.retry), ("discard", self.discard), ("cancel", self.cancel)):
+            parser = self.subcommand(name, method)
+            _add_filters(parser)
+            parser.add_argument(
+                "--all", action="store_true", dest="every", help="every task that it applies to"
+            )
+        self.subcommand("pause", self.pause).add_argument("queue")
+        self.subcommand("resume", self.resume).add_argument("queue")
+
+    def show(self, state: str | None, limit: int, as_json: bool, **options: Any) -> None:
+        """List tasks, the latest first."""
+        tasks = _chosen(**options).order_by("-run_at")
+        tasks = (tasks.filter(state=state.upper()) if state else tasks)[:limit]
+        if as_json:
+            for task in tasks:
+                self.write_json(task.as_json())
+            return
+        self.write_table(
+            ("id", "actor", "queue", "state", "attempts", "due", "note"),
+            (
+                (t.id, t.actor, t.queue, t.state.lower(), t.attempts, t.run_at, t.error or t.progress_text)
+                for t in tasks
+            ),
+        )
+
+    def retry(self, **options: Any) -> None:
+        """Run dead letters again."""
+        reason = "Only a dead letter can be retried, and not while another task has its no-overlap key."
+        self._apply(control.retry, "Retried", reason, **options)
+
+    def discard(self, **options: Any) -> None:
+        """Delete dead letters."""
+        self._apply(control.discard, "Discarded", "Only a dead letter can be discarded.", **options)
+
+    def cancel(self, **options: Any) -> None:
+        """Cancel waiting tasks, and running ones at their next progress report."""
+        self._apply(control.cancel, "Cancelled", "Only an unfinished task can be cancelled.", **options)
+
+    def pause(self, queue: str, **options: Any) -> None:
+        """Start no more tasks of a queue."""
+        control.pause_queue(_known_queue(queue))
+        self.stdout.write(f"Paused the queue {queue}.")
+
+    def resume(self, queue: str, **options: Any) -> None:
+        """Let a paused queue work again."""
+        control.resume_queue(_known_queue(queue))
+        self.stdout.write(f"Resumed the queue {queue}.")
+
+    def _apply(self, action: Callable[[control.Tasks], int], verb: str, reason: str, **options: Any) -> None:
+        if not any(options[name] for name in ("ids", "actor", "queue", "every")):
+            raise CommandError("Name the tasks: give their ids, --actor, --queue or --all.")
+        count, named = action(_chosen(**options)), len(set(options["ids"]))
+        if count < named:
+            raise CommandError(f"{verb} {count} of {named}. {reason}")
+        self.stdout.write(f"{verb} {count} task{'' if count == 1 else 's'}.")
+
+
+def _add_filters(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="*", type=UUID, metavar="ID")
+    parser.add_argument("--actor")
+    parser.add_argument("--queue")
+
+
+def _chosen(ids: list[UUID], actor: str | None, queue: str | None, **options: Any) -> QuerySet[Task]:
+    if missing := set(ids) - set(Task.objects.filter(pk__in=ids).values_list("pk", flat=True)):
+        raise CommandError(f"There is no task {missing.pop()}.")
+    filters = {"pk__in": ids, "actor": actor, "queue": queue}
+    return Task.objects.filter(**{name: value for name, value in filters.items() if value})
+
+
+def _known_queue(name: str) -> str:
+    known = [queue.name for queue in stats.queue_stats()]
+    if name not in known:
+        raise CommandError(f"There is no queue {name!r}. The queues are {', '.join(known)}.")
+    return name

@@ -1,0 +1,44 @@
+"""A user's own actors, as JOBMILL_ACTOR_MODULES would name them."""
+
+import os
+import time
+from pathlib import Path
+
+import dramatiq
+
+from scheduler.errors import Defer, Fail
+from scheduler.running import report_progress
+
+
+@dramatiq.actor
+def echo(value=None):
+    return value
+
+
+@dramatiq.actor
+def explode(kind="ValueError", text="boom"):
+    raise {
+        "ValueError": ValueError(text),
+        "Retry": dramatiq.Retry(text, delay=90_000),
+        "Defer": Defer(30, text),
+        "Fail": Fail(text),
+    }[kind]
+
+
+@dramatiq.actor(throws=ValueError)
+def expected_failure():
+    raise ValueError("expected")
+
+
+@dramatiq.actor(retry_when=lambda retries, error: retries < 4)
+def persistent():
+    raise ValueError("again")
+
+
+@dramatiq.actor
+def wait_for(path):
+    """Runs until the file exists, and returns its worker's pid."""
+    while not Path(path).exists():
+        report_progress(1, 2, "waiting")
+        time.sleep(0.05)
+    return os.getpid()

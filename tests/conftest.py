@@ -1,0 +1,77 @@
+"""Real, throwaway servers, and the `jobmill` command run against them."""
+
+import shutil
+
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from config.local import servers, startup
+from scheduler import hints, redis_client
+from tests.harness import Jobmill
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def embedded():
+    """PostgreSQL and Redis, running. Gives all three servers by name."""
+    startup.home().create()
+    every_server = startup.embedded_servers()
+    try:
+        servers.start(startup.embedded_servers(with_mongodb=False))
+        yield {server.name: server for server in every_server}
+    finally:
+        servers.stop(every_server)
+        shutil.rmtree(settings.JOBMILL_HOME)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(embedded):
+    """Each pytest process has servers of its own, so the database needs no suffix."""
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        call_command("flush", interactive=False, verbosity=0)  # Tests start without the default feeds.
+        with connection.cursor() as cursor:  # These servers are thrown away, so a commit need not last.
+            cursor.execute("ALTER SYSTEM SET fsync = off")
+            cursor.execute("SELECT pg_reload_conf()")
+
+
+@pytest.fixture
+def redis(embedded, monkeypatch):
+    """The Redis client, emptied."""
+    monkeypatch.setattr(hints, "_skip_offers_until", 0)
+    redis_client.client().flushall()
+    return redis_client.client()
+
+
+@pytest.fixture
+def jobmill(transactional_db, redis, tmp_path):
+    """Runs real `jobmill` processes on the test's database, with short leases and no mirror."""
+    database = startup.home().database_url.rpartition("/")[0] + "/" + connection.settings_dict["NAME"]
+    with Jobmill(
+        tmp_path,
+        DATABASE_URL=database,
+        REDIS_URL=settings.REDIS_URL,
+        TASK_LEASE_SECONDS="3",
+        TASK_SWEEP_SECONDS="0.1",
+        TASK_DRAIN_SECONDS="1",
+    ) as runner:
+        yield runner
+
+
+@pytest.fixture
+def fresh_install(tmp_path):
+    """Runs real `jobmill` processes as a new user would: in an empty home, with embedded servers."""
+    with Jobmill(tmp_path, SECRET_KEY="", JOBMILL_ALLOW_PRIVATE_FEEDS="") as runner:
+        yield runner
+        runner.run("down")

@@ -1,0 +1,50 @@
+from django.db import transaction
+
+from scheduler import control
+from scheduler.models import Leader, Task, Worker
+from scheduler.states import State
+from tests.actors import echo, wait_for
+from tests.harness import eventually
+
+
+def in_state(message, state):
+    return eventually(lambda: Task.objects.filter(pk=message.message_id, state=state).first())
+
+
+def test_a_worker_runs_tasks_reports_progress_and_obeys_control(jobmill, tmp_path):
+    process = jobmill.worker()
+    with transaction.atomic():
+        message = echo.send({"text": "a\x00b"})
+    assert in_state(message, State.SUCCEEDED).result == {"text": "a\x00b"}
+
+    worker = eventually(Worker.objects.live().first)
+    assert (worker.pid, worker.threads) == (process.pid, 8)
+    assert Leader.objects.get().worker == worker.name
+
+    waiting = wait_for.send(str(tmp_path / "never"))
+    eventually(Task.objects.filter(progress_done=1, progress_total=2, progress_text="waiting").exists)
+    assert control.cancel(waiting.message_id) == 1
+    assert in_state(waiting, State.CANCELLED).history.get().outcome == "cancelled"
+
+    control.pause_queue("default")
+    held = echo.send()
+    in_state(echo.broker.enqueue(echo.message().copy(queue_name="system"), delay=300), State.SUCCEEDED)
+    assert Task.objects.get(pk=held.message_id).state == State.ENQUEUED
+    control.resume_queue("default")
+    in_state(held, State.SUCCEEDED)
+
+    process.terminate()
+    assert process.wait(60) == 0
+    assert not Worker.objects.exists()
+
+
+def test_bulk_work_that_fills_every_thread_does_not_hold_up_a_tick(jobmill, tmp_path):
+    for _ in range(5):
+        wait_for.send(str(tmp_path / "never"))
+    jobmill.worker("--threads", "2")
+    eventually(lambda: Task.objects.filter(state=State.PROCESSING).count() == 2)
+
+    jobmill.run("tick")
+
+    eventually(Task.objects.filter(actor="tick", state=State.SUCCEEDED).exists)
+    assert Task.objects.filter(actor="wait_for", state=State.ENQUEUED).count() == 3
