@@ -1,0 +1,47 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint format faults bench requirements
+
+run: .venv/.base
+	@exec $(BIN)/jobmill up --port $(PORT)
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix
+	$(BIN)/ruff format
+
+faults: .venv/.dev
+	$(BIN)/python -m benchmarks.faults $(ARGS)
+
+# Pins the newest versions that pyproject.toml and requirements/*.in allow.
+PIN := $(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-header --no-annotate
+requirements: .venv/.base
+	$(INSTALL) uv
+	$(PIN) pyproject.toml -o requirements/base.txt
+	for list in requirements/*.in; do $(PIN) $$list -o $${list%.in}.txt || exit; done
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Jobmill needs Python 3.11 or newer. Name one with: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/.base: pyproject.toml requirements/base.txt | $(BIN)/pip
+	@echo "Installing Jobmill into .venv ..."
+	@$(INSTALL) -r requirements/base.txt -e .
+	@touch $@
+
+.venv/.dev: requirements/dev.txt .venv/.base
+	@echo "Installing the test tools ..."
+	@$(INSTALL) -r requirements/base.txt -r requirements/dev.txt
+	@touch $@
