@@ -1,0 +1,155 @@
+"""`jobmill feeds`."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from datetime import timedelta
+from typing import Any
+
+from django.core.management import CommandError
+
+from importer.feeds import operations
+from importer.feeds.management.editing import apply_options, clear_errors, locate
+from importer.feeds.management.options import add_feed_options
+from importer.feeds.models import Feed
+from scheduler.console import CommandGroup, add_json_flag
+from scheduler.models import Worker
+from scheduler.slots import interval_in_words
+
+UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+
+
+class Command(CommandGroup):
+    help = "Manage feeds."
+
+    def add_subcommands(self) -> None:
+        add = self.subcommand("add", self.add)
+        add.add_argument("url", help="the address of a feed or a public board, or a file")
+        add.add_argument("--name", help="its listings' source (default: made from the address)")
+        add.add_argument("--paused", action="store_true", help="do not import it yet")
+        _add_settings(add)
+        edit = self.subcommand("edit", self.edit)
+        edit.add_argument("name")
+        edit.add_argument("--url")
+        _add_settings(edit)
+        add_json_flag(self.subcommand("list", self.show))
+        for name, method in (("pause", self.pause), ("resume", self.resume), ("run", self.run)):
+            parser = self.subcommand(name, method)
+            parser.add_argument("names", nargs="*", metavar="NAME")
+            parser.add_argument("--all", action="store_true", dest="every", help=f"{name} every feed")
+        self.subcommand("remove", self.remove).add_argument("names", nargs="+", metavar="NAME")
+
+    def add(self, url: str, name: str | None, paused: bool, **options: Any) -> None:
+        """Store a feed, and start importing it."""
+        url, is_file = locate(url)
+        if not name and (same := Feed.objects.filter(url=url).first()):
+            raise CommandError(f"The feed {same} has this address. To add it a second time, give --name.")
+        feed = Feed(name=name or "", url=url, is_file=is_file, paused=paused, interval=options["interval"])
+        apply_options(feed, options)
+        with clear_errors():
+            operations.add(feed)
+        pace = "paused" if paused else f"imported now and then {_every(feed)}"
+        self._report(feed, f"Added {feed.name}, {pace}.", **options)
+        if not paused:
+            self._warn_without_worker()
+
+    def edit(self, name: str, url: str | None, interval: timedelta | None, **options: Any) -> None:
+        """Change a feed. An option given as "" is cleared."""
+        (feed,) = _named([name])
+        if url:
+            feed.url, feed.is_file = locate(url)
+        if interval is not None:
+            feed.interval = interval
+        apply_options(feed, options)
+        with clear_errors():
+            operations.save_changes(feed)
+        self._report(feed, f"Changed {feed.name}. Its next import uses the new settings.", **options)
+
+    def show(self, as_json: bool, **options: Any) -> None:
+        """List the feeds and their health."""
+        if as_json:
+            for feed in Feed.objects.all():
+                self.write_json(feed.as_json())
+        else:
+            headings = (
+                "NAME",
+                "STATE",
+                "LISTINGS",
+                "IMPORTED",
+                "LAST IMPORT",
+                "NEXT IMPORT",
+                "URL",
+                "LAST ERROR",
+            )
+            self.write_table(headings, map(_row, Feed.objects.all()))
+
+    def pause(self, names: list[str], every: bool, **options: Any) -> None:
+        """Stop importing feeds. Their listings stay."""
+        self.stdout.write(f"Paused {_count(operations.pause(_named(names, every)))}.")
+
+    def resume(self, names: list[str], every: bool, **options: Any) -> None:
+        """Import paused feeds at their intervals again."""
+        self.stdout.write(f"Resumed {_count(operations.resume(_named(names, every)))}.")
+        self._warn_without_worker()
+
+    def run(self, names: list[str], every: bool, **options: Any) -> None:
+        """Have a worker import feeds now. --all leaves out the paused ones."""
+        for feed in _named(names, every):
+            if not (every and feed.paused):
+                self.stdout.write(f"{feed.name}: task {operations.import_now(feed)}")
+        self._warn_without_worker()
+
+    def remove(self, names: list[str], **options: Any) -> None:
+        """Remove feeds, and the listings that only they supplied."""
+        for feed in _named(names):
+            operations.remove(feed)
+            self.stdout.write(f"Removed {feed.name}.")
+
+    def _report(self, feed: Feed, sentence: str, as_json: bool, **options: Any) -> None:
+        if as_json:
+            self.write_json(feed.as_json())
+        else:
+            self.stdout.write(sentence)
+
+    def _warn_without_worker(self) -> None:
+        if not Worker.objects.live().exists():
+            self.stderr.write("No worker is running, so imports wait. `jobmill up` starts one.", str)
+
+
+def _add_settings(parser: ArgumentParser) -> None:
+    parser.add_argument("--interval", type=_interval, help="such as 30m, 6h or 1d (default: 1h)")
+    add_feed_options(parser)
+    add_json_flag(parser)
+
+
+def _interval(text: str) -> timedelta:
+    found = re.fullmatch(
+        r"(\d{1,8}(?:\.\d+)?) *(s|m|h|d)(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r|ay)?s?", text.strip().lower()
+    )
+    if not found:
+        raise ArgumentTypeError(f"{text!r} is not a number with a unit, such as 30m, 6h or 1d")
+    return timedelta(**{UNITS[found[2]]: float(found[1])})
+
+
+def _named(names: list[str], every: bool = False) -> list[Feed]:
+    if every == bool(names):
+        raise CommandError("Give the names of feeds, or --all.")
+    if every:
+        return list(Feed.objects.filter(is_sample=False))
+    feeds = list(Feed.objects.filter(name__in=names))
+    if unknown := set(names) - {feed.name for feed in feeds}:
+        raise CommandError(f"No feed is named {', '.join(sorted(unknown))}. `jobmill feeds list` shows them.")
+    return feeds
+
+
+def _row(feed: Feed) -> tuple[object, ...]:
+    state = "paused" if feed.paused else feed.problem or "active"
+    times = (feed.last_import_at, None if feed.paused else feed.next_import_at)
+    return (feed.name, state, feed.open_listings, _every(feed), *times, feed.safe_url, feed.last_error)
+
+
+def _every(feed: Feed) -> str:
+    return f"every {interval_in_words(feed.interval).removeprefix('1 ')}"
+
+
+def _count(feeds: int) -> str:
+    return f"{feeds} feed{'' if feeds == 1 else 's'}"

@@ -1,0 +1,7 @@
+"""The tables of feeds, listings and imports."""
+
+from importer.feeds.models.feeds import Feed, Problem
+from importer.feeds.models.imports import ImportLog, ImportStatus, ImportTotal
+from importer.feeds.models.listings import Copy, Listing, Tombstone
+
+__all__ = ["Copy", "Feed", "ImportLog", "ImportStatus", "ImportTotal", "Listing", "Problem", "Tombstone"]

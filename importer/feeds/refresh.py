@@ -1,0 +1,140 @@
+"""One import of one feed, from the fetch to the log."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from django import db
+from django.conf import settings
+from django.utils import timezone
+from dramatiq.middleware import Shutdown, TimeLimitExceeded
+
+from importer.feeds import health, history
+from importer.feeds.errors import FeedError
+from importer.feeds.intake import Intake
+from importer.feeds.limits import Limits
+from importer.feeds.models import Feed, ImportLog, Problem
+from importer.feeds.normalise.text import storable
+from importer.feeds.reading import Reading, Source, open_feed
+from importer.feeds.redact import find_secrets, mask_secrets
+from importer.feeds.store import closing
+from scheduler.errors import Cancelled, LeaseLost
+from scheduler.locks import limited
+from scheduler.running import current_run, fenced, report_progress
+
+logger = logging.getLogger(__name__)
+
+INTERRUPTIONS = (Cancelled, KeyboardInterrupt, Shutdown, LeaseLost)
+
+
+def refresh(feed: Feed) -> ImportLog:
+    """Raises Defer while the feed's host is busy. Any other ending leaves an import log."""
+    with ExitStack() as place_at_host:
+        if not feed.is_file:
+            place_at_host.enter_context(limited(urlsplit(feed.url).hostname or "", settings.FEED_HOST_LIMIT))
+        report_progress(0, text="Fetching")
+        with _logged(feed) as log, open_feed(_source(feed), Limits.from_settings()) as reading:
+            place_at_host.close()
+            now = timezone.now()
+            if reading.not_modified:
+                _repeat_last_import(feed, log, now)
+            else:
+                _import_items(feed, reading, log, now)
+            with fenced():
+                _remember(feed, reading)
+                health.note_success(feed, now, _problem(feed, log, now))
+                history.finish(log, timezone.now())
+    logger.info("Imported: %s.", log.summary())
+    return log
+
+
+def _source(feed: Feed) -> Source:
+    """The validators are sent only if a 304 would leave nothing to read."""
+    source = feed.as_source()
+    if source.fingerprint != feed.fingerprint or feed.copies.filter(digest=None, grace_until=None).exists():
+        return source
+    return replace(source, etag=feed.etag, last_modified=feed.last_modified)
+
+
+def _repeat_last_import(feed: Feed, log: ImportLog, now: datetime) -> None:
+    log.not_modified = True
+    log.unchanged = feed.copies.filter(grace_until=None).count()
+    log.closed = closing.close_still_missing(feed, now)
+
+
+def _import_items(feed: Feed, reading: Reading, log: ImportLog, now: datetime) -> None:
+    feed.is_snapshot = reading.is_snapshot
+    intake = Intake(feed, reading, log, now)
+    intake.run()
+    if log.failed and not intake.read_any:
+        raise FeedError(
+            f"None of the feed's items could be read. The first: {log.failed_details[0]['reason']}"
+        )
+    if reading.complete:
+        missing = intake.missing_keys()
+        grace = closing.grace_period(
+            is_snapshot=feed.is_snapshot, missing=len(missing), present_before=intake.present_before
+        )
+        history.count(log, Counter(closed=closing.close_still_missing(feed, now)))
+        closing.note_missing(feed, missing, now + grace)
+    if feed.rules and reading.source.fingerprint != feed.fingerprint:
+        history.count(log, Counter(closed=closing.withdraw_missing(feed, reading.source.rules, now)))
+
+
+def _remember(feed: Feed, reading: Reading) -> None:
+    if not reading.not_modified:
+        Feed.objects.filter(pk=feed.pk).update(
+            format_name=reading.format_name,
+            is_snapshot=reading.is_snapshot,
+            fingerprint=reading.source.fingerprint,
+            etag=reading.etag,
+            last_modified=reading.last_modified,
+        )
+
+
+def _problem(feed: Feed, log: ImportLog, now: datetime) -> str:
+    is_empty = not log.total_fetched and (not log.not_modified or feed.problem in health.BROKEN)
+    if is_empty and feed.copies.exists():
+        return Problem.EMPTY
+    return Problem.SHRUNK if closing.is_waiting_after_mass_vanishing(feed, now) else ""
+
+
+@contextmanager
+def _logged(feed: Feed) -> Iterator[ImportLog]:
+    history.close_abandoned()
+    log = history.start(feed)
+    try:
+        yield log
+    except BaseException as error:
+        # If this cannot be written either, `close_abandoned` finishes the log later.
+        with suppress(db.Error, LeaseLost), fenced():
+            now, reason, run = timezone.now(), _reason(feed, error), current_run()
+            if not isinstance(error, INTERRUPTIONS):
+                wait = timedelta(seconds=retry_after(error) or 0)
+                is_retry = bool(run and run.claim.attempt > 1)
+                health.note_failure(feed, now, reason, is_retry=is_retry, not_before=now + wait)
+            history.finish(log, now, reason)
+        raise
+
+
+def retry_after(error: BaseException) -> float | None:
+    """The wait that the server asked for, in seconds, up to the longest backoff."""
+    if isinstance(error, FeedError) and error.retry_after is not None:
+        return min(error.retry_after, health.LONGEST_BACKOFF.total_seconds())
+    return None
+
+
+def _reason(feed: Feed, error: BaseException) -> str:
+    if isinstance(error, FeedError):
+        return str(error)
+    if isinstance(error, Shutdown):
+        return "The worker was stopped. The import will run again."
+    if isinstance(error, INTERRUPTIONS):
+        return "The import was cancelled."
+    if isinstance(error, TimeLimitExceeded):
+        return f"The import took longer than {Limits.from_settings().describe('import_seconds')}."
+    return storable(mask_secrets(f"{type(error).__name__}: {error}", find_secrets(feed.url, feed.headers)))

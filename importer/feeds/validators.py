@@ -1,0 +1,48 @@
+"""Checks on a feed's settings, shared by the admin and the command line."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ValidationError
+
+from importer.feeds.formats.mapping import check_mapping
+from importer.feeds.rules import Rules
+
+
+def objection_to_url(url: str) -> str | None:
+    """The message never quotes the address, which may hold a key."""
+    try:
+        parts = urlsplit(url)
+        parts.port  # noqa: B018 (raises for a port that is no number)
+    except ValueError:
+        return "The address has a host or a port that cannot be read."
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        return "The address must start with http:// or https:// and name a host."
+    return None if url.isprintable() else "The address must be on one line, with no control characters."
+
+
+def headers(value: object) -> None:
+    if not isinstance(value, dict) or not all(
+        re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII)
+        and isinstance(text, str)
+        and re.fullmatch(r"[ -~]*", text)
+        for name, text in value.items()
+    ):
+        raise ValidationError("Each header has a name and a value, on one line and in ASCII.")
+
+
+def mapping(value: object) -> None:
+    _check(check_mapping, value)
+
+
+def rules(value: object) -> None:
+    _check(Rules.parse, value)
+
+
+def _check(parse: Callable[[Any], object], value: object) -> None:
+    try:
+        parse(value)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
