@@ -16,7 +16,8 @@ class ObjectIdField(models.CharField):  # type: ignore[type-arg]
 
     def __init__(self, **options: Any) -> None:
         fixed = {"primary_key": True, "max_length": 24, "db_collation": "C", "editable": False}
-        super().__init__(**{"default": new_id} | options | fixed)
+        merged: dict[str, Any] = {"default": new_id} | options | fixed
+        super().__init__(**merged)
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:
         # Spelt "varchar", it would get a second index for LIKE, which every insert would pay for.
