@@ -12,6 +12,8 @@ from urllib.parse import quote
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from config.local.pidfile import PidFile
+
 # A socket's whole path may have about 100 bytes.
 LONGEST_SOCKET_FOLDER = 80
 
@@ -61,6 +63,10 @@ class Home:
     def run(self) -> Path:
         """Locks and process ids."""
         return self.path / "run"
+
+    @property
+    def up_pidfile(self) -> PidFile:
+        return PidFile(self.run / "up.pid")
 
     @property
     def sockets(self) -> Path:

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from config.local import servers, startup
-from config.local.pidfile import PidFile, wait_for_exit
+from config.local.pidfile import wait_for_exit
 from scheduler.console import JobmillCommand
 
 
@@ -16,7 +16,7 @@ class Command(JobmillCommand):
         home = startup.home()
         if home.run.exists():
             # It would start the servers again.
-            if up := PidFile(home.run / "up.pid").process():
+            if up := home.up_pidfile.process():
                 up.terminate()
                 wait_for_exit(up, settings.TASK_DRAIN_SECONDS + 60)
             servers.stop(startup.embedded_servers())

@@ -1,0 +1,50 @@
+"""What `up` sets up on a new installation, and what it tells the user."""
+
+import secrets
+
+from django.conf import settings
+from django.contrib.auth.models import User
+
+from config.local import startup, web
+from importer.feeds import operations
+from importer.feeds.models import Feed
+
+ANY_ADDRESS = ("0.0.0.0", "::", "")
+
+
+def import_sample_once() -> None:
+    """Once, so that a sample that the user removed stays away."""
+    offered = startup.home().path / "sample_offered"
+    if settings.EMBEDDED and not offered.exists():
+        operations.add_sample()
+        offered.touch()
+
+
+def greeting(host: str, port: int) -> str:
+    facts = {
+        "Dashboard": f"http://{web.address('127.0.0.1' if host in ANY_ADDRESS else host, port)}/",
+        "Log in as": _login(),
+        "Data": settings.JOBMILL_HOME,
+        "Feeds": _feeds(),
+    }
+    lines = (f"  {name + ':':<17}{fact}" for name, fact in facts.items())
+    return "\n".join(["", "Jobmill is running. Ctrl-C stops it.", "", *lines, "", ""])
+
+
+def _login() -> str:
+    """Creates the first admin, whose password is shown this once and stored only as a hash."""
+    if admin := User.objects.filter(is_superuser=True).order_by("pk").first():
+        return f"{admin.username} (`jobmill changepassword {admin.username}` sets a new password)"
+    if User.objects.exists():
+        return "a staff user (`jobmill createsuperuser` adds an admin)"
+    password = secrets.token_hex(10)
+    User.objects.create_superuser("admin", password=password)
+    return f"admin, with the password {password} (shown only now)"
+
+
+def _feeds() -> str:
+    real = Feed.objects.filter(is_sample=False)
+    active, paused = real.filter(paused=False).count(), real.filter(paused=True).count()
+    if paused and not active:
+        return f"{paused} paused. Start them with `jobmill feeds resume --all`, or on the dashboard."
+    return f"{active} active, {paused} paused. `jobmill feeds add URL` adds one."

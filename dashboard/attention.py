@@ -1,0 +1,98 @@
+"""What needs attention, most urgent first. The overview and `jobmill status` both show this list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from django.template.defaultfilters import pluralize
+from django.utils.timesince import timesince
+
+from importer.feeds.models import Feed, Problem
+from scheduler import stats
+from scheduler.models import Worker
+from scheduler.states import State
+
+LONGEST_SCHEDULER_SILENCE = timedelta(minutes=3)
+MOST_FEEDS_SHOWN = 10
+
+
+class Kind(StrEnum):
+    NO_WORKER = "no_worker"
+    UNSERVED_QUEUE = "unserved_queue"
+    PAUSED_QUEUE = "paused_queue"
+    SILENT_SCHEDULER = "silent_scheduler"
+    FEED = "feed"
+    MORE_FEEDS = "more_feeds"
+    DEAD_LETTERS = "dead_letters"
+    FEEDS_NOT_STARTED = "feeds_not_started"
+
+
+@dataclass(frozen=True)
+class Concern:
+    kind: Kind
+    title: str
+    cause: str
+    command: str  # What mends it, or shows more, in a terminal.
+    subject: str = ""  # The name of the feed or queue.
+
+
+def concerns(now: datetime) -> list[Concern]:
+    queues = stats.queue_stats()
+    return [*_workers(queues), *_scheduler(now), *_feeds(), *_dead_letters(queues), *_first_start()]
+
+
+def _workers(queues: list[stats.QueueStats]) -> Iterator[Concern]:
+    served = {queue for queues in Worker.objects.live().values_list("queues", flat=True) for queue in queues}
+    if not served:
+        yield Concern(Kind.NO_WORKER, "No worker is running", "Tasks wait until one starts.", "jobmill up")
+        return
+    for queue in queues:
+        if not (ready := queue.tasks[State.ENQUEUED]):
+            continue
+        name, cause = queue.name, f"{ready:,} task{pluralize(ready, ' waits,s wait')} in it."
+        if queue.paused:
+            title = f"The queue {name} is paused"
+            yield Concern(Kind.PAUSED_QUEUE, title, cause, f"jobmill tasks resume {name}", name)
+        elif name not in served:
+            title = f"No worker serves the queue {name}"
+            yield Concern(Kind.UNSERVED_QUEUE, title, cause, f"jobmill rundramatiq --queues {name}", name)
+
+
+def _scheduler(now: datetime) -> Iterator[Concern]:
+    ticked_at = stats.last_tick_at()
+    if not ticked_at or now - ticked_at > LONGEST_SCHEDULER_SILENCE:
+        last = f"Its last tick was {timesince(ticked_at, now)} ago" if ticked_at else "It has sent no tick"
+        cause = f"{last}, so no feed is imported on time."
+        yield Concern(Kind.SILENT_SCHEDULER, "The scheduler is silent", cause, "jobmill runscheduler")
+
+
+def _feeds() -> Iterator[Concern]:
+    troubled = Feed.objects.filter(paused=False).exclude(problem="").order_by("-failures", "name")
+    feeds = list(troubled.values_list("name", "problem", "last_error"))
+    for name, problem, last_error in feeds[:MOST_FEEDS_SHOWN]:
+        cause = {
+            Problem.FAILING: last_error,
+            Problem.EMPTY: "It answers, but lists nothing.",
+            Problem.SHRUNK: "They close once its imports have agreed for a day.",
+        }[Problem(problem)]
+        title = f"The feed {name} {Problem(problem).label.lower()}"
+        yield Concern(Kind.FEED, title, cause, f"jobmill feeds run {name}", name)
+    if more := len(feeds[MOST_FEEDS_SHOWN:]):
+        title = f"{more:,} more feed{pluralize(more, ' has,s have')} a problem"
+        yield Concern(Kind.MORE_FEEDS, title, "The list of feeds gives each cause.", "jobmill feeds list")
+
+
+def _dead_letters(queues: list[stats.QueueStats]) -> Iterator[Concern]:
+    if failed := sum(queue.tasks[State.FAILED] for queue in queues):
+        title = f"{failed:,} dead letter{pluralize(failed)}"
+        cause = "A task that failed for good stays until you retry or discard it."
+        yield Concern(Kind.DEAD_LETTERS, title, cause, "jobmill tasks list --state failed")
+
+
+def _first_start() -> Iterator[Concern]:
+    real = Feed.objects.filter(is_sample=False)
+    if not real.filter(paused=False).exists() and (waiting := real.filter(last_import_at=None).count()):
+        title = f"{waiting:,} feed{pluralize(waiting, ' is,s are')} paused"
+        cause = "Nothing is fetched from anyone until you say so."
+        yield Concern(Kind.FEEDS_NOT_STARTED, title, cause, "jobmill feeds resume --all")
