@@ -16,6 +16,7 @@ SECRET_KEY = env.text("SECRET_KEY") or Home(JOBMILL_HOME).stored_secret_key()
 INSTALLED_APPS = [
     "config.local",
     "dashboard",
+    "importer.delivery",
     "importer.feeds",
     "scheduler",
     "django_dramatiq",  # After scheduler, whose rundramatiq replaces its own.

@@ -1,0 +1,85 @@
+"""The file delivery: its folders, the API that receives the files, and the pace."""
+
+import json
+import re
+from itertools import combinations
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from config import env
+from config.settings.core import JOBMILL_HOME
+
+_DAY_SECONDS = 86_400
+
+
+def _base_url(value: str) -> str:
+    parts = urlsplit(value)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError
+    if re.search(r"[\s?#]", value):
+        raise ValueError
+    return value.rstrip("/")
+
+
+def _headers(value: str) -> dict[str, str]:
+    if value.startswith("{"):
+        pairs = list(json.loads(value).items())
+    else:
+        pairs = [line.split(":", 1) for line in value.splitlines() if line.strip()]
+    headers = {name.strip(): str(text).strip() for name, text in pairs}
+    for name, text in headers.items():
+        if not (re.fullmatch(r"[\w.-]+", name, re.ASCII) and text.isascii() and text.isprintable()):
+            raise ValueError
+    return headers
+
+
+def _quotas(value: str) -> tuple[int, ...]:
+    quotas = tuple(map(int, value.strip("[]").split(",")))
+    # "500,1,000" has a thousands separator, and would be read as a day of one file.
+    if not all(1 <= quota <= 10**9 for quota in quotas) or re.search(r",0\d", value):
+        raise ValueError
+    return quotas
+
+
+PENDING_DIR = env.folder("PENDING_DIR", JOBMILL_HOME / "data/pending")
+PROCESSED_DIR = env.folder("PROCESSED_DIR", JOBMILL_HOME / "data/processed")
+FAILED_DIR = env.folder("FAILED_DIR", JOBMILL_HOME / "data/failed")
+if any(one == other for one, other in combinations((PENDING_DIR, PROCESSED_DIR, FAILED_DIR), 2)):
+    raise ImproperlyConfigured("PENDING_DIR, PROCESSED_DIR and FAILED_DIR must be three different folders.")
+
+TASK_INTERVAL_SECONDS = env.number("TASK_INTERVAL_SECONDS", 60.0, least=1, most=_DAY_SECONDS)
+DELIVERY_MAX_BYTES = env.number("DELIVERY_MAX_BYTES", 10_000_000, least=1, most=500_000_000)
+DELIVERY_SETTLE_SECONDS = env.number("DELIVERY_SETTLE_SECONDS", 10.0)
+
+API_BASE_URL = env.parsed(
+    "API_BASE_URL", "http://localhost:3000", _base_url, "a URL such as https://api.example.com", secret=True
+)
+API_ENDPOINT = "/" + env.text("API_ENDPOINT", "/api/v2/website-profile").lstrip("/")
+API_HEADERS: dict[str, str] = env.parsed(
+    "API_HEADERS", {}, _headers, "'Name: value' lines or a JSON object, in ASCII", secret=True
+)
+API_TIMEOUT_SECONDS = env.number("API_TIMEOUT_SECONDS", 30.0, least=0.05, most=500)
+MAX_RETRIES = max(1, env.number("MAX_RETRIES", 3))
+RETRY_DELAY_SECONDS = env.number("RETRY_DELAY_SECONDS", 300.0, most=7 * _DAY_SECONDS)
+
+WARMUP_ENABLED = env.flag("WARMUP_ENABLED", True)
+WARMUP_SCHEDULE = env.parsed(
+    "WARMUP_SCHEDULE", _quotas("50,100,200,400,800"), _quotas, "whole numbers above zero, such as 50,100,1000"
+)
+WARMUP_START_HOUR = env.number("WARMUP_START_HOUR", 10, most=23)
+WARMUP_END_HOUR = env.number("WARMUP_END_HOUR", 12, most=24)
+if WARMUP_ENABLED and WARMUP_START_HOUR == WARMUP_END_HOUR:
+    raise ImproperlyConfigured(
+        "WARMUP_END_HOUR must differ from WARMUP_START_HOUR: sending stops when the end hour begins. "
+        "For the whole day, use 0 and 24."
+    )
+
+JITTER_MAX_SECONDS = env.number("JITTER_MAX_SECONDS", 60.0, most=_DAY_SECONDS)
+JITTER_MIN_SECONDS = env.number("JITTER_MIN_SECONDS", min(30.0, JITTER_MAX_SECONDS))
+if JITTER_MIN_SECONDS > JITTER_MAX_SECONDS:
+    raise ImproperlyConfigured(
+        f"JITTER_MIN_SECONDS must not be above JITTER_MAX_SECONDS, which is {JITTER_MAX_SECONDS:g}."
+    )
+DELIVERY_MAX_PER_MINUTE = env.number("DELIVERY_MAX_PER_MINUTE", 60.0, least=0.01, most=1_000_000)
+DELIVERY_CONCURRENCY = env.number("DELIVERY_CONCURRENCY", 4, least=1)

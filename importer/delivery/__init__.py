@@ -1,0 +1,1 @@
+"""Sends the JSON files of a folder to an API, at a pace that it can bear."""

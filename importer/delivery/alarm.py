@@ -1,0 +1,37 @@
+"""Keeps one sending task scheduled for the moment when the next request may leave."""
+
+from datetime import datetime, timedelta
+
+import dramatiq
+
+from importer.delivery import gate
+from importer.delivery.backlog import Backlog
+from importer.delivery.gate import Wait
+from importer.delivery.models import Gate
+from scheduler.models import Task
+from scheduler.states import WAITING
+
+SENDER = "send_next_file"
+QUEUE = "delivery"
+# The sweep finds a delayed task up to a second late, so a shorter wait is sat out by the task itself.
+LONGEST_NAP = timedelta(seconds=0.9)
+
+
+def plan(state: Gate) -> Wait | None:
+    """Call with the gate locked, after anything that may have changed when the next request can leave."""
+    now, backlog = gate.clock(), Backlog.load()
+    state.ready_since = (state.ready_since or now) if backlog.names else None
+    wait = gate.wait(state, backlog, now)
+    set_for(wait.until if wait else now, now)
+    return wait
+
+
+def set_for(moment: datetime | None, now: datetime) -> None:
+    """A task that comes too early only sets the alarm again, so an earlier one is enough."""
+    if moment is None:
+        return
+    run_at = now if moment - now <= LONGEST_NAP else moment
+    if not Task.objects.filter(actor=SENDER, state__in=WAITING, run_at__lte=moment).exists():
+        # By name, since the actors import this module.
+        message = dramatiq.Message[None](QUEUE, SENDER, (), {}, {"run_at": run_at})
+        dramatiq.get_broker().enqueue(message)

@@ -1,0 +1,125 @@
+"""The three folders. No move or write here overwrites a file, or shows one that is half written."""
+
+import errno
+import filecmp
+import os
+import re
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+
+SUFFIXES = (".json", ".txt")
+LONGEST_NAME_BYTES = 240
+# The listing of a large folder is reused for so long that listing takes a fiftieth of the time.
+LARGE_FOLDER = 5_000
+REUSE_FACTOR = 50
+
+_listings: dict[Path, tuple[float, list[str]]] = {}
+
+
+def create() -> None:
+    for folder in (settings.PENDING_DIR, settings.PROCESSED_DIR, settings.FAILED_DIR):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def is_deliverable(name: str) -> bool:
+    """Hidden files are the drafts and side files of editors, rsync and macOS."""
+    return name.lower().endswith(SUFFIXES) and not name.startswith(".")
+
+
+def names_in(folder: Path) -> list[str]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(entry.name for entry in entries if is_deliverable(entry.name) and _is_file(entry))
+    except FileNotFoundError:
+        return []
+
+
+def pending_names() -> list[str]:
+    """In name order. For a large folder the list may be a few seconds old."""
+    started = time.monotonic()
+    good_until, names = _listings.get(settings.PENDING_DIR, (0, []))
+    if started >= good_until:
+        names = names_in(settings.PENDING_DIR)
+        lifetime = (time.monotonic() - started) * REUSE_FACTOR if len(names) > LARGE_FOLDER else 0
+        _listings[settings.PENDING_DIR] = (started + lifetime, names)
+    return names
+
+
+def is_settled(path: Path) -> bool:
+    """Whether writing seems to have stopped. A modification time in the future says nothing."""
+    stat = path.stat()
+    return bool(time.time() - min(stat.st_mtime, stat.st_ctime) >= settings.DELIVERY_SETTLE_SECONDS)
+
+
+def text_name(name: str) -> str:
+    """The name as PostgreSQL can hold it: bytes that are not UTF-8 become underscores."""
+    return re.sub(r"[\ud800-\udfff]", "_", name)
+
+
+def move_aside(source: Path, folder: Path, name: str) -> Path:
+    """Move the file into the folder as a.json or, where another file has that name, as a~2.json."""
+    stem, dot, suffix = name.rpartition(".")
+    stem = stem.encode()[:LONGEST_NAME_BYTES].decode(errors="ignore")
+    for number in count(1):
+        target = folder / (name if number == 1 else f"{stem}~{number}{dot}{suffix}")
+        with suppress(FileExistsError):
+            move(source, target)
+            break
+    return target
+
+
+def move(source: Path, target: Path) -> None:
+    """Raises FileExistsError, unless the target holds the same bytes, as after a move that was cut off."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if not (target.is_file() and _is_copy(source, target)):
+        try:
+            _link(source, target)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            with source.open("rb") as content:
+                write(content, target)
+    source.unlink(missing_ok=True)
+
+
+def write(content: IO[bytes], target: Path) -> None:
+    """Raises FileExistsError, unless the target holds the same bytes."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".jobmill-{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            shutil.copyfileobj(content, file)
+            file.flush()
+            os.fsync(file.fileno())
+        move(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _link(source: Path, target: Path) -> None:
+    """Unlike a rename, a link refuses a name that is taken. Not every file system has links."""
+    try:
+        target.hardlink_to(source)
+    except OSError as error:
+        if os.path.lexists(target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target)) from error
+        source.rename(target)
+
+
+def _is_copy(source: Path, target: Path) -> bool:
+    # A symbolic link may lead to the source itself, which is about to go.
+    return not target.is_symlink() and filecmp.cmp(source, target, shallow=False)
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_file()
+    except OSError:  # A symbolic link that loops, or leads where we may not look.
+        return False
