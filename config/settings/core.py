@@ -18,6 +18,7 @@ INSTALLED_APPS = [
     "dashboard",
     "importer.delivery",
     "importer.feeds",
+    "importer.mirror",
     "scheduler",
     "django_dramatiq",  # After scheduler, whose rundramatiq replaces its own.
     "unfold.apps.BasicAppConfig",

@@ -1,0 +1,1 @@
+"""Copies of listings, import logs and deliveries in MongoDB. PostgreSQL is the truth."""

@@ -1,0 +1,81 @@
+"""Where the mirror stands. It asks PostgreSQL alone, so it answers at once while MongoDB is away."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Min
+from django.utils import timezone
+
+from importer.feeds.models import Listing, Tombstone
+from importer.mirror.models import Collection, Mark, Progress, Rejection
+
+MOST_REJECTIONS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class MirrorStatus:
+    enabled: bool
+    due: int = 0
+    lag_seconds: float = 0  # How long the oldest due document has waited.
+    last_error: str | None = None  # None again once MongoDB answers.
+    reached_at: datetime | None = None
+    rejected: int = 0
+    rejections: list[Rejection] = field(default_factory=list)  # The latest few.
+
+    def summary(self) -> str:
+        if not self.enabled:
+            return "off"
+        parts = [f"{self.due:,} due, {self.lag_seconds:,.0f} s behind" if self.due else "up to date"]
+        if self.rejected:
+            parts.append(f"{self.rejected:,} rejected")
+        return "; ".join(filter(None, [*parts, self.last_error]))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "enabled": self.enabled,
+            "due": self.due,
+            "lagSeconds": round(self.lag_seconds, 1),
+            "lastError": self.last_error,
+            "reachedAt": self.reached_at,
+            "rejected": self.rejected,
+            "rejections": [
+                {"collection": one.collection, "key": one.key, "reason": one.reason}
+                for one in self.rejections
+            ],
+        }
+
+
+def mirror_status() -> MirrorStatus:
+    if not settings.MONGODB_URI:
+        return MirrorStatus(enabled=False)
+    progress = Progress.objects.in_bulk()
+    marks = Mark.objects.values("collection").annotate(
+        due=Count("key", distinct=True), since=Min("marked_at")
+    )
+    backlogs = [
+        *marks.values_list("due", "since"),
+        *_listing_backlogs(progress.get(Collection.LISTINGS, Progress())),
+    ]
+    now = timezone.now()
+    rejections = Rejection.objects.order_by("-rejected_at")
+    return MirrorStatus(
+        enabled=True,
+        due=sum(due for due, _ in backlogs),
+        lag_seconds=max([0, *((now - since).total_seconds() for _, since in backlogs)]),
+        last_error=next((row.error for row in progress.values() if row.error), None),
+        reached_at=max((row.reached_at for row in progress.values() if row.reached_at), default=None),
+        rejected=rejections.count(),
+        rejections=list(rejections[:MOST_REJECTIONS_SHOWN]),
+    )
+
+
+def _listing_backlogs(progress: Progress) -> list[tuple[int, datetime]]:
+    backlogs = []
+    for rows, changed_at in ((Listing.objects, "updated_at"), (Tombstone.objects, "removed_at")):
+        due = rows.filter(sequence__gt=progress.cursor).order_by("sequence")
+        if since := due.values_list(changed_at, flat=True).first():
+            # A full copy makes old listings due, but they have waited only since it began.
+            backlogs.append((due.count(), max(since, progress.started_at or since)))
+    return backlogs
