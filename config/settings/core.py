@@ -16,8 +16,10 @@ SECRET_KEY = env.text("SECRET_KEY") or Home(JOBMILL_HOME).stored_secret_key()
 INSTALLED_APPS = [
     "config.local",
     "dashboard",
+    "dashboard.api",
     "importer.delivery",
     "importer.feeds",
+    "importer.search",
     "importer.mirror",
     "scheduler",
     "django_dramatiq",  # After scheduler, whose rundramatiq replaces its own.

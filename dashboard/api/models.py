@@ -1,0 +1,32 @@
+"""API tokens."""
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+
+class Token(models.Model):
+    """Create and revoke tokens through `dashboard.api.tokens`. The secret itself is never stored."""
+
+    name = models.CharField(max_length=100, help_text="Who or what uses it.")
+    can_write = models.BooleanField(default=False, help_text="Whether it may start imports.")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(db_default=Now(), editable=False)
+    last_used_at = models.DateTimeField(null=True, editable=False)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = "API token"
+        ordering = ["name", "id"]
+        default_permissions = ["add", "change", "view"]
+        constraints = [
+            models.UniqueConstraint(
+                name="token_name",
+                fields=["name"],
+                condition=Q(revoked_at=None),
+                violation_error_message="Another token has this name. Revoke it, or choose another name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
