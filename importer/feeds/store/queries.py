@@ -106,7 +106,7 @@ def settle(listings: Collection[str], just_read: str = "") -> list[Settled]:
             FROM feeds_listing AS listing, LATERAL (
                 SELECT array_agg(name ORDER BY copy.id) FILTER (WHERE is_open) AS open_in,
                     array_agg(name ORDER BY copy.id) AS held_by
-                FROM feeds_copy AS copy, LATERAL (SELECT name FROM feeds_feed WHERE id = feed_id LIMIT 1) AS feed
+                FROM feeds_copy AS copy, LATERAL (SELECT name::text FROM feeds_feed WHERE id = feed_id LIMIT 1) feed
                 WHERE listing_id = listing.id) AS copies
             WHERE id = ANY(%(listings)s::text[])
         ), changed AS (
