@@ -7,13 +7,17 @@ from enum import StrEnum
 
 from django.template.defaultfilters import pluralize
 from django.utils.timesince import timesince
+from redis import RedisError
 
+from importer.delivery.status import DeliveryStatus
 from importer.feeds.models import Feed, Problem
-from scheduler import stats
+from importer.mirror.status import MirrorStatus
+from scheduler import redis_client, stats
 from scheduler.models import Worker
 from scheduler.states import State
 
 LONGEST_SCHEDULER_SILENCE = timedelta(minutes=3)
+LONGEST_MIRROR_LAG = timedelta(minutes=2)
 MOST_FEEDS_SHOWN = 10
 
 
@@ -21,10 +25,13 @@ class Kind(StrEnum):
     NO_WORKER = "no_worker"
     UNSERVED_QUEUE = "unserved_queue"
     PAUSED_QUEUE = "paused_queue"
+    REDIS_DOWN = "redis_down"
     SILENT_SCHEDULER = "silent_scheduler"
     FEED = "feed"
     MORE_FEEDS = "more_feeds"
     DEAD_LETTERS = "dead_letters"
+    DELIVERY = "delivery"
+    MIRROR = "mirror"
     FEEDS_NOT_STARTED = "feeds_not_started"
 
 
@@ -37,9 +44,26 @@ class Concern:
     subject: str = ""  # The name of the feed or queue.
 
 
-def concerns(now: datetime) -> list[Concern]:
+def concerns(now: datetime, delivery: DeliveryStatus, mirror: MirrorStatus) -> list[Concern]:
     queues = stats.queue_stats()
-    return [*_workers(queues), *_scheduler(now), *_feeds(), *_dead_letters(queues), *_first_start()]
+    return [
+        *_redis(),
+        *_workers(queues),
+        *_scheduler(now),
+        *_delivery(delivery),
+        *_feeds(),
+        *_dead_letters(queues),
+        *_mirror(mirror),
+        *_first_start(),
+    ]
+
+
+def _redis() -> Iterator[Concern]:
+    try:
+        redis_client.client().ping()
+    except RedisError as error:
+        cause = f"{str(error).rstrip('.')}. Tasks are safe in PostgreSQL, and wait for it."
+        yield Concern(Kind.REDIS_DOWN, "Redis does not answer", cause, "jobmill status")
 
 
 def _workers(queues: list[stats.QueueStats]) -> Iterator[Concern]:
@@ -65,6 +89,20 @@ def _scheduler(now: datetime) -> Iterator[Concern]:
         last = f"Its last tick was {timesince(ticked_at, now)} ago" if ticked_at else "It has sent no tick"
         cause = f"{last}, so no feed is imported on time."
         yield Concern(Kind.SILENT_SCHEDULER, "The scheduler is silent", cause, "jobmill runscheduler")
+
+
+def _delivery(delivery: DeliveryStatus) -> Iterator[Concern]:
+    if delivery.blocked and not delivery.paused:
+        cause = delivery.waiting or ""
+        yield Concern(Kind.DELIVERY, "The delivery is blocked", cause, "jobmill delivery check")
+
+
+def _mirror(mirror: MirrorStatus) -> Iterator[Concern]:
+    if mirror.last_error or mirror.lag_seconds > LONGEST_MIRROR_LAG.total_seconds():
+        yield Concern(Kind.MIRROR, "The MongoDB mirror is behind", mirror.summary(), "jobmill mirror sync")
+    elif mirror.rejected:
+        title = f"MongoDB rejected {mirror.rejected:,} document{pluralize(mirror.rejected)}"
+        yield Concern(Kind.MIRROR, title, mirror.rejections[0].reason, "jobmill mirror verify")
 
 
 def _feeds() -> Iterator[Concern]:

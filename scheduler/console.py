@@ -2,7 +2,7 @@
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
@@ -38,6 +38,10 @@ class JobmillCommand(BaseCommand):
 
     def write_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, default=json_value))
+
+    def write_facts(self, facts: Mapping[str, object]) -> None:
+        width = max(map(len, facts)) + 3
+        self.stdout.write("\n".join(f"{name + ':':<{width}}{_cell(fact)}" for name, fact in facts.items()))
 
     def write_table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         from rich.console import Console

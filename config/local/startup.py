@@ -38,10 +38,15 @@ def prepare(command: str, *, with_mongodb: bool) -> None:
         with servers.home_lock(home()):
             if settings.EMBEDDED:
                 servers.start(embedded_servers(with_mongodb=with_mongodb and settings.EMBEDDED_MONGODB))
-            if command not in SCHEMA_COMMANDS and _schema_is_behind():
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            if command not in SCHEMA_COMMANDS:
+                migrate_if_behind()
     elif command not in SCHEMA_COMMANDS and _schema_is_behind():
         raise CommandError("The database's schema is behind this version. Run `jobmill migrate` first.")
+
+
+def migrate_if_behind() -> None:
+    if _schema_is_behind():
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _schema_is_behind() -> bool:

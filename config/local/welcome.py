@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 
 from config.local import startup, web
+from importer.delivery.status import describe_window, folder_paths
 from importer.feeds import operations
 from importer.feeds.models import Feed
 
@@ -20,15 +21,15 @@ def import_sample_once() -> None:
         offered.touch()
 
 
-def greeting(host: str, port: int) -> str:
-    facts = {
+def facts(host: str, port: int) -> dict[str, object]:
+    return {
         "Dashboard": f"http://{web.address('127.0.0.1' if host in ANY_ADDRESS else host, port)}/",
         "Log in as": _login(),
         "Data": settings.JOBMILL_HOME,
         "Feeds": _feeds(),
+        "Delivery window": describe_window(),
+        **{f"{name.capitalize()} files": folder for name, folder in folder_paths().items()},
     }
-    lines = (f"  {name + ':':<17}{fact}" for name, fact in facts.items())
-    return "\n".join(["", "Jobmill is running. Ctrl-C stops it.", "", *lines, "", ""])
 
 
 def _login() -> str:

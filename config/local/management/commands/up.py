@@ -35,16 +35,14 @@ class Command(JobmillCommand):
         try:
             startup.prepare("up", with_mongodb=True)
             welcome.import_sample_once()
-            greeting = welcome.greeting(host, port)
+            facts = welcome.facts(host, port)
             connection.close()
 
             def check() -> None:
-                nonlocal greeting
                 _restart_dead(embedded)
-                if greeting and web.is_listening(host, port):
-                    self.stdout.write(greeting)
-                    self.stdout.flush()
-                    greeting = ""
+                if facts and web.is_listening(host, port):
+                    self._greet(facts)
+                    facts.clear()
 
             supervise(children, StopSignals(), drain_seconds=settings.TASK_DRAIN_SECONDS, check=check)
         finally:
@@ -53,6 +51,12 @@ class Command(JobmillCommand):
                 servers.stop(embedded)
             pidfile.remove()
         self.stdout.write("Jobmill has stopped.")
+
+    def _greet(self, facts: dict[str, object]) -> None:
+        self.stdout.write("\nJobmill is running. Ctrl-C stops it.\n\n")
+        self.write_facts(facts)
+        self.stdout.write("\n")
+        self.stdout.flush()
 
 
 def _children(host: str, port: int) -> list[Child]:

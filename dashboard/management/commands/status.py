@@ -1,0 +1,73 @@
+"""`jobmill status`."""
+
+from argparse import ArgumentParser
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from dashboard.attention import concerns
+from importer.delivery.status import delivery_status
+from importer.feeds.models import Feed, Listing
+from importer.mirror.status import mirror_status
+from scheduler import stats
+from scheduler.console import JobmillCommand, add_json_flag
+from scheduler.logs import printable
+from scheduler.models import Worker
+
+
+class Command(JobmillCommand):
+    help = "Show what needs attention, and the counts."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_json_flag(parser)
+
+    def handle(self, as_json: bool, **options: Any) -> None:
+        now = timezone.now()
+        delivery, mirror = delivery_status(now), mirror_status()
+        attention = concerns(now, delivery, mirror)
+        feeds = Feed.objects.aggregate(
+            active=Count("pk", filter=Q(paused=False)),
+            paused=Count("pk", filter=Q(paused=True)),
+            flagged=Count("pk", filter=~Q(problem="")),
+        )
+        listings = {"active": Listing.objects.active().count(), "total": Listing.objects.count()}
+        tasks = {state.lower(): count for state, count in stats.task_counts().items()}
+        workers = Worker.objects.live().count()
+        if as_json:
+            self.write_json(
+                {
+                    "attention": [asdict(concern) for concern in attention],
+                    "feeds": feeds,
+                    "listings": listings,
+                    "tasks": tasks,
+                    "workers": workers,
+                    "leader": stats.leader_name(),
+                    "lastTickAt": stats.last_tick_at(),
+                    "delivery": delivery.as_json(),
+                    "mirror": mirror.as_json(),
+                }
+            )
+            return
+        quota = "" if delivery.quota is None else f" of {delivery.quota:,}"
+        self.write_facts(
+            {
+                "Feeds": _in_words(feeds),
+                "Listings": _in_words(listings),
+                "Tasks": _in_words(tasks),
+                "Workers": workers,
+                "Delivery": f"{delivery.pending:,} pending, {delivery.sent:,}{quota} sent today",
+                "Window": delivery.window,
+                "Mirror": mirror.summary(),
+            }
+        )
+        for concern in attention:
+            lines = (f"! {concern.title}", f"  {concern.cause}", f"  $ {concern.command}")
+            self.stdout.write("\n".join(["", *map(printable, lines)]))
+        if not attention:
+            self.stdout.write("\nNothing needs attention.")
+
+
+def _in_words(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
