@@ -3,9 +3,10 @@
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Func, Q, Value
-from django.db.models.functions import Coalesce, Now
+from django.db.models.functions import Coalesce, Lower, Now
 
 from importer.feeds.fields import JOB_TYPES, SALARY_PERIODS, WIRE_NAMES
 from importer.feeds.models.feeds import Feed
@@ -16,6 +17,20 @@ NEXT_SEQUENCE = Func(
     Value("feeds_change_sequence"), function="nextval", output_field=models.BigIntegerField()
 )
 
+# With these in an index, a million listings are filtered, counted and paged without reading the table.
+FILTERED_BY = (
+    *("is_active", "hidden", "remote", "job_type", "sequence"),
+    *("salary_min", "salary_max", "salary_currency", "salary_period"),
+)
+OTHER_SOURCES = Func(
+    "sources", "source", function="array_remove", output_field=ArrayField(models.TextField())
+)
+
+
+def category_key(category: str | Value) -> Func:
+    """Equal for categories that differ only in case, and short enough for any index."""
+    return Func(Lower(category), 0, function="hashtextextended", output_field=models.BigIntegerField())
+
 
 class ListingQuerySet(models.QuerySet["Listing"]):
     def visible(self) -> "ListingQuerySet":
@@ -24,6 +39,18 @@ class ListingQuerySet(models.QuerySet["Listing"]):
 
     def active(self) -> "ListingQuerySet":
         return self.visible().filter(is_active=True)
+
+    def carried_by(self, feed_name: str) -> "ListingQuerySet":
+        return self.filter(source=feed_name) | self.shared_with(feed_name)
+
+    def shared_with(self, feed_name: str) -> "ListingQuerySet":
+        """Those that the feed carries while another supplies the fields."""
+        return self.alias(other_sources=OTHER_SOURCES).filter(other_sources__contains=[feed_name])
+
+    def in_category(self, category: str) -> "ListingQuerySet":
+        return self.alias(key=category_key("category")).filter(
+            key=category_key(Value(category)), category__isnull=False
+        )
 
 
 class Listing(models.Model):
@@ -70,9 +97,23 @@ class Listing(models.Model):
     class Meta:
         default_permissions = ["view", "change"]
         indexes = [
+            models.Index(name="listing_newest", fields=["listed_at", "id"], include=FILTERED_BY),
+            # Its condition keeps an import, which names the source too, from reading a whole feed by it.
             models.Index(
-                name="listing_newest", fields=["listed_at", "id"], condition=Q(is_active=True, hidden=False)
+                name="listing_by_source",
+                fields=["source", "listed_at", "id"],
+                include=FILTERED_BY,
+                condition=Q(hidden=False),
             ),
+            models.Index(
+                category_key("category"),
+                "listed_at",
+                "id",
+                name="listing_by_category",
+                include=(*FILTERED_BY, "category", "source"),
+                condition=Q(category__isnull=False),
+            ),
+            GinIndex(OTHER_SOURCES, name="listing_other_sources"),
             models.Index(name="listing_match", fields=["match_key"], condition=Q(match_key__isnull=False)),
         ]
 

@@ -24,16 +24,30 @@ FORWARDS = (
     """
     CREATE FUNCTION search_phrase(text) RETURNS tsquery LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN phraseto_tsquery('search_config', search_plain($1))""",
+    # The words again, as "company:acme", so that the index alone answers a filter on one field.
+    """
+    CREATE FUNCTION search_label(text, tsvector) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN replace(' '::text || strip($2)::text, $$ '$$, $$ '$$ || $1 || ':')::tsvector""",
     # The bars keep a phrase within one field. The weight tells these words from the description's.
     """
-    CREATE FUNCTION search_heading(text, text, text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE
-    RETURN setweight(search_words($1) || '|:1' || search_words($2) || '|:1' || search_words($3) || '|:1', 'A')""",
+    CREATE FUNCTION search_heading(title text, company text, location text) RETURNS tsvector
+    LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1000 SET search_path FROM CURRENT AS $$
+    DECLARE
+        of_company tsvector := search_words(company);
+        of_location tsvector := search_words(location);
+    BEGIN
+        RETURN setweight(search_words(title) || '|:1' || of_company || '|:1' || of_location || '|:1', 'A')
+            || search_label('company', of_company) || search_label('location', of_location);
+    END $$""",
     r"""
     CREATE FUNCTION search_description(text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN search_words(regexp_replace($1, '<[^>]*>|&\w+;', ' ', 'g'))""",
     "CREATE INDEX listing_heading ON feeds_listing USING gin (search_heading(title, company, location))",
+    # Words hardly compress, and each phrase search would pay to expand them.
+    "ALTER TABLE search_document ALTER words SET STORAGE EXTERNAL",
 )
 BACKWARDS = (
+    "DROP FUNCTION search_heading, search_label CASCADE",
     "DROP TEXT SEARCH DICTIONARY search_stem CASCADE",
     "DROP FUNCTION search_plain CASCADE",
 )

@@ -22,7 +22,7 @@ class Command(JobmillCommand):
         if source is not None:
             if not (source.isprintable() and Feed.objects.filter(name=source).exists()):
                 raise CommandError(f"No feed is named {source!r}. `jobmill feeds list` shows the names.")
-            listings = listings.filter(sources__contains=[source])
+            listings = listings.carried_by(source)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale is.
         for piece in export(listings, format_name):
