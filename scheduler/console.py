@@ -34,7 +34,18 @@ def add_json_flag(parser: ArgumentParser) -> None:
 
 class JobmillCommand(BaseCommand):
     requires_system_checks: list[str] = []  # They import the whole site, which doubles the start-up time.
-    suppressed_base_arguments = {"--force-color", "--no-color", "--pythonpath", "--settings", "--version"}
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--version",
+    }
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # With this flag Django lets a CommandError out, so that `jobmill` words every failure alike.
+        super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
 
     def write_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, default=json_value))

@@ -10,6 +10,8 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
+
 
 def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
@@ -42,6 +44,8 @@ def is_listening(host: str, port: int) -> bool:
 class Gunicorn(BaseApplication):
     def __init__(self, host: str, port: int) -> None:
         self.bind = address(host, port)
+        if host not in EVERY_ADDRESS:
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, self.bind.rpartition(":")[0]]
         super().__init__()
 
     def load_config(self) -> None:

@@ -10,8 +10,6 @@ from importer.delivery.status import describe_window, folder_paths
 from importer.feeds import operations
 from importer.feeds.models import Feed
 
-ANY_ADDRESS = ("0.0.0.0", "::", "")
-
 
 def import_sample_once() -> None:
     """Once, so that a sample that the user removed stays away."""
@@ -23,13 +21,19 @@ def import_sample_once() -> None:
 
 def facts(host: str, port: int) -> dict[str, object]:
     return {
-        "Dashboard": f"http://{web.address('127.0.0.1' if host in ANY_ADDRESS else host, port)}/",
+        "Dashboard": _dashboard(host, port),
         "Log in as": _login(),
         "Data": settings.JOBMILL_HOME,
         "Feeds": _feeds(),
         "Delivery window": describe_window(),
         **{f"{name.capitalize()} files": folder for name, folder in folder_paths().items()},
     }
+
+
+def _dashboard(host: str, port: int) -> str:
+    if host in web.EVERY_ADDRESS:
+        return f"http://localhost:{port}/ (other names for this machine go in ALLOWED_HOSTS)"
+    return f"http://{web.address(host, port)}/"
 
 
 def _login() -> str:

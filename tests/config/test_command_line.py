@@ -1,0 +1,44 @@
+import pytest
+
+from tests.harness import Jobmill, free_port
+
+
+@pytest.fixture
+def idle(tmp_path):
+    return Jobmill(tmp_path, JOBMILL_ENV_FILE="")
+
+
+def test_help_starts_nothing(idle):
+    assert "import_feed" in idle.run("--help").stdout
+    assert "--json" in idle.run("status", "--help").stdout
+    assert not idle.home.exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ({"WORKER_THREADS": "many"}, "WORKER_THREADS"),
+        ({"SCHEDULER_TIMEZONE": "Mars/Base"}, "SCHEDULER_TIMEZONE"),
+        ({"DATABASE_URL": "postgresql://me:s3cret@127.0.0.1/db"}, "REDIS_URL"),
+        ({"DATABASE_URL": "mysql://me:s3cret@127.0.0.1/db"}, "DATABASE_URL"),
+        ({"SECRET_KEY": "", "SECRET_KEY_FILE": "nowhere"}, "SECRET_KEY_FILE"),
+    ],
+)
+def test_a_wrong_setting_is_named_in_one_line(idle, settings, named):
+    done = idle.run("status", check=False, **settings)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert named in done.stderr
+    assert "s3cret" not in done.stderr
+
+
+def test_an_unreachable_database_is_named_in_one_line(idle):
+    nobody = f"127.0.0.1:{free_port()}"
+    done = idle.run(
+        "status",
+        check=False,
+        DATABASE_URL=f"postgresql://me:s3cret@{nobody}/db",
+        REDIS_URL=f"redis://{nobody}",
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "DATABASE_URL" in done.stderr
+    assert "s3cret" not in done.stderr
