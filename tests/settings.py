@@ -33,3 +33,4 @@ os.environ.update(
 from config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+MONGODB_URI = ""  # The tests of the mirror switch it on.

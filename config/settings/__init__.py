@@ -8,6 +8,7 @@ load_env_file()
 from config.settings.core import *
 from config.settings.delivery import *
 from config.settings.feeds import *
+from config.settings.mirror import *
 from config.settings.reading import *
 from config.settings.servers import *
 from config.settings.tasks import *

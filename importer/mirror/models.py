@@ -15,8 +15,8 @@ class Progress(models.Model):
 
     collection = models.TextField(primary_key=True, choices=Collection.choices)
     cursor = models.BigIntegerField(default=0, help_text="In the listings' sequence of changes.")
-    version = models.BigIntegerField(default=0, help_text="That of the last batch. It only grows.")
-    receipt = models.TextField(help_text="MongoDB gives the same one unless either side has lost writes.")
+    version = models.BigIntegerField(default=0, help_text="That of the last batch tried. It only grows.")
+    confirmed = models.BigIntegerField(null=True, help_text="That of the last one taken. Null to start over.")
     stale_below = models.BigIntegerField(null=True, help_text="The first version of an unfinished full copy.")
     started_at = models.DateTimeField(null=True, help_text="When the last full copy began.")
     reached_at = models.DateTimeField(null=True, help_text="When MongoDB last answered.")

@@ -29,12 +29,14 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "version",
-                    models.BigIntegerField(default=0, help_text="That of the last batch. It only grows."),
+                    models.BigIntegerField(
+                        default=0, help_text="That of the last batch tried. It only grows."
+                    ),
                 ),
                 (
-                    "receipt",
-                    models.TextField(
-                        help_text="MongoDB gives the same one unless either side has lost writes."
+                    "confirmed",
+                    models.BigIntegerField(
+                        help_text="That of the last one taken. Null to start over.", null=True
                     ),
                 ),
                 (

@@ -1,0 +1,86 @@
+"""What is due: marked keys, and for listings also the changes after the cursor."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from importer.feeds.changes import changes_after
+from importer.feeds.models import Listing
+from importer.mirror.models import Collection, Mark, Progress, Rejection
+from importer.mirror.origins import Origin, Wanted, as_document
+
+LONGEST_MARK_AGE = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Batch:
+    wanted: Wanted
+    marks: list[int]
+    cursor: int
+    is_full: bool
+
+
+def next_batch(origin: Origin, progress: Progress) -> Batch:
+    marked = Mark.objects.filter(collection=origin.name).order_by("id")
+    marks = dict(marked.values_list("id", "key")[: origin.batch_size])
+    wanted, is_full = origin.read(marks.values()), len(marks) == origin.batch_size
+    if origin.name != Collection.LISTINGS:
+        return Batch(wanted, list(marks), progress.cursor, is_full)
+    changes = changes_after(progress.cursor, origin.batch_size)
+    for entry in changes.entries:
+        wanted[entry.pk] = as_document(entry) if isinstance(entry, Listing) and not entry.hidden else None
+    return Batch(wanted, list(marks), changes.cursor, is_full or changes.has_more)
+
+
+def tick_off(batch: Batch, progress: Progress, rejected: dict[str, str]) -> None:
+    """Only the marks that were read go, so a change made meanwhile stays due."""
+    progress.cursor = batch.cursor
+    Mark.objects.filter(pk__in=batch.marks).delete()
+    Rejection.objects.filter(collection=progress.pk, key__in=batch.wanted).delete()
+    Rejection.objects.bulk_create(
+        Rejection(collection=progress.pk, key=key, reason=reason) for key, reason in rejected.items()
+    )
+
+
+def make_all_due(origin: Origin, progress: Progress) -> None:
+    Mark.objects.filter(collection=origin.name).delete()
+    Rejection.objects.filter(collection=origin.name).delete()
+    if origin.name == Collection.LISTINGS:
+        progress.cursor = 0
+    else:
+        _mark(origin.name, origin.table.values_list(origin.key_column).distinct())
+
+
+def retry_rejected(before: datetime) -> None:
+    for collection in Collection:
+        rejected = Rejection.objects.filter(collection=collection, rejected_at__lt=before)
+        marked = Mark.objects.filter(collection=collection).values_list("key")
+        _mark(collection, rejected.values_list("key").difference(marked))
+
+
+def start_over() -> None:
+    """Have the next sync copy everything."""
+    for collection in Collection:
+        Progress.objects.filter(pk=collection).update(confirmed=None)
+
+
+def trim(now: datetime) -> None:
+    """Trade a collection's marks for a full copy once they have waited too long, so that they never pile up."""
+    for collection in Collection:
+        marks = Mark.objects.filter(collection=collection)
+        oldest = marks.order_by("id").first()
+        if oldest and now - oldest.marked_at > LONGEST_MARK_AGE:
+            with transaction.atomic():
+                Progress.objects.update_or_create(pk=collection, defaults={"confirmed": None})
+                marks.exclude(pk=oldest.pk).delete()  # The oldest stays, to tell the lag.
+
+
+def _mark(collection: Collection, keys: QuerySet[Rejection, tuple[str]]) -> None:
+    sql, parameters = keys.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO mirror_mark (collection, key) SELECT %s, * FROM ({sql}) AS keys",
+            [collection.value, *parameters],
+        )

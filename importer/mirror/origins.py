@@ -1,0 +1,76 @@
+"""The three collections: which rows each one holds, and how MongoDB addresses and indexes them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from bson import ObjectId
+from django.db.models import QuerySet
+from pymongo import TEXT, IndexModel
+
+from importer.delivery.models import Delivery, DeliveryQuerySet
+from importer.feeds.fields import wire_value
+from importer.feeds.models import ImportLog, Listing
+from importer.mirror.models import Collection
+
+Document = dict[str, Any]
+# What each key's document should be. None means that there should be none.
+Wanted = dict[str, Document | None]
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: Collection
+    table: QuerySet[Any]
+    indexes: list[IndexModel]
+    key: str = "_id"
+    key_column: str = "id"
+    batch_size: int = 500
+
+    def rows(self, keys: list[str]) -> QuerySet[Any]:
+        if isinstance(self.table, DeliveryQuerySet):
+            return self.table.current(keys)
+        return self.table.filter(pk__in=keys)
+
+    def read(self, keys: Iterable[str]) -> Wanted:
+        wanted: Wanted = dict.fromkeys(keys)
+        return wanted | {getattr(row, self.key_column): as_document(row) for row in self.rows(list(wanted))}
+
+    def key_batches(self) -> Iterator[list[str]]:
+        """Every key, a batch at a time."""
+        every = self.table.order_by(self.key_column).values_list(self.key_column, flat=True).distinct()
+        keys = [""]
+        while keys := list(every.filter(**{f"{self.key_column}__gt": keys[-1]})[: self.batch_size]):
+            yield keys
+
+
+def as_document(row: Listing | ImportLog | Delivery) -> Document:
+    document = row.as_json()
+    amounts = {name: wire_value(value) for name, value in document.items() if isinstance(value, Decimal)}
+    return document | amounts | {"_id": ObjectId(row.pk)}
+
+
+ORIGINS = (
+    Origin(
+        Collection.LISTINGS,
+        Listing.objects.visible(),
+        [
+            IndexModel([("title", TEXT)]),
+            *map(IndexModel, ("company", "source", "category", "link", "externalId")),
+        ],
+    ),
+    Origin(
+        Collection.IMPORT_LOGS,
+        ImportLog.objects.all(),
+        [*map(IndexModel, ("source", "timestamp", "status"))],
+    ),
+    Origin(
+        Collection.DELIVERIES,
+        Delivery.objects.all(),
+        [IndexModel("filename", unique=True)],
+        key="filename",
+        key_column="filename",
+        batch_size=25,  # Each holds a whole file.
+    ),
+)
