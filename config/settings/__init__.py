@@ -6,6 +6,7 @@ from config.env import load_env_file
 load_env_file()
 
 from config.settings.core import *
+from config.settings.dashboard import *
 from config.settings.delivery import *
 from config.settings.feeds import *
 from config.settings.mirror import *

@@ -1,0 +1,1 @@
+"""The admin site. Only the web server imports it."""

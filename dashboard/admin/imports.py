@@ -1,0 +1,83 @@
+"""The import history."""
+
+from typing import Any
+
+from django.contrib.admin import display
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from dashboard.admin import cells, feeds
+from dashboard.admin.actions import Result, action
+from dashboard.admin.lists import Filter, Options, day_range, same_labels
+from dashboard.admin.pages import Page
+from importer.feeds.models import Feed, ImportLog, ImportStatus
+from importer.feeds.models.imports import COUNTS
+
+
+@action(
+    ImportLog, "Rerun", "replay", "feeds.run_feed", offered_for=lambda log: log.status != ImportStatus.RUNNING
+)
+def rerun(logs: QuerySet[ImportLog]) -> Result:
+    return feeds.import_now.run(Feed.objects.filter(name__in=logs.order_by().values("source")))
+
+
+class SourceFilter(Filter):
+    parameter_name, title, everything = "source", "feed", "All feeds"
+
+    def options(self) -> Options:
+        return same_labels(Feed.objects.values_list("name", flat=True))
+
+
+class StatusFilter(Filter):
+    parameter_name, title, drawn_as, everything = "status", "status", "tabs", "All"
+
+    def options(self) -> Options:
+        return ((status.value, status.label) for status in ImportStatus)
+
+
+class ImportPage(Page):
+    title, icon = "Import history", "history"
+    when_empty = ("No imports yet", "Every attempt to import a feed is listed here, as it happens.")
+    detail_template = "dashboard/import.html"
+    buttons = (rerun,)
+    list_display = ("feed", "time", "total", "new_", "updated_", "failed_", "took", "result")
+    list_filter = (StatusFilter, SourceFilter, *day_range("timestamp"))
+    ordering = ("-timestamp", "-id")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[ImportLog]:
+        return ImportLog.objects.defer("failed_details")
+
+    def feed(self, log: ImportLog) -> str:
+        return log.source
+
+    def time(self, log: ImportLog) -> str:
+        return cells.with_note(cells.when(log.timestamp), cells.exact(log.timestamp))
+
+    def total(self, log: ImportLog) -> str:
+        return cells.number(log.total_fetched)
+
+    def new_(self, log: ImportLog) -> str:
+        return cells.number(log.new, "good")
+
+    def updated_(self, log: ImportLog) -> str:
+        return cells.number(log.updated, "busy")
+
+    def failed_(self, log: ImportLog) -> str:
+        return cells.number(log.failed, "bad")
+
+    @display(description="Duration")
+    def took(self, log: ImportLog) -> str:
+        return cells.span(log.duration / 1000)
+
+    @display(description="Status")
+    def result(self, log: ImportLog) -> str:
+        return cells.with_note(
+            cells.badge(log.status), "Not modified" if log.not_modified else log.error_message
+        )
+
+    def detail_context(self, record: ImportLog) -> dict[str, Any]:
+        return {
+            "counts": {"total": record.total_fetched} | {name: getattr(record, name) for name in COUNTS},
+            "seconds": record.duration / 1000,
+            "feed": Feed.objects.filter(name=record.source).first(),
+        }

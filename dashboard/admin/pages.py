@@ -1,0 +1,150 @@
+"""What the pages of every kind of record share."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from django.contrib import messages
+from django.contrib.admin import ShowFacets, display
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.utils import unquote
+from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html, format_html_join
+from unfold.admin import ModelAdmin
+
+from dashboard.admin.actions import Action
+from dashboard.admin.cells import NOTHING
+from dashboard.admin.lists import UncountedList
+from dashboard.templatetags.dashboard import action_button
+
+View = Callable[..., HttpResponse]
+
+
+class Page(ModelAdmin):
+    """A list with buttons. Its records are read-only, and a record's page is `detail_template`."""
+
+    title: ClassVar[str]
+    icon: ClassVar[str]
+    # The heading and the advice of a list that has no records at all.
+    when_empty: ClassVar[tuple[str, str]]
+    buttons: ClassVar[tuple[Action, ...]] = ()
+    detail_template: ClassVar[str] = ""
+    is_live = True
+
+    actions = None
+    change_list_template = "dashboard/list.html"
+    empty_value_display = NOTHING
+    list_per_page = 50
+    show_facets = ShowFacets.NEVER
+    sortable_by: tuple[str, ...] = ()
+
+    def further_views(self) -> dict[str, View]:
+        """By route. Each is named after its method, and checks its own permission."""
+        return {}
+
+    def list_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {}
+
+    def detail_context(self, record: Any) -> dict[str, Any]:
+        return {}
+
+    def url(self, view: str = "changelist", *args: object) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{view}", args=args)
+
+    def render(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+        context = self.admin_site.each_context(request) | {"title": title, "page": self} | context
+        return TemplateResponse(request, template, context)
+
+    def require(self, request: HttpRequest, verb: str) -> None:
+        if not request.user.has_perm(f"{self.opts.app_label}.{verb}_{self.opts.model_name}"):
+            raise PermissionDenied
+
+    def gone(self, request: HttpRequest) -> HttpResponse:
+        if not messages.get_messages(request):  # An action that has just removed it says so itself.
+            messages.warning(request, f"That {self.opts.verbose_name} does not exist, or no longer does.")
+        return redirect(self.url())
+
+    def chosen(self, request: HttpRequest) -> QuerySet[Any]:
+        """The ticked records, or all that match the search and the filters in the address."""
+        try:
+            if request.POST.get("every"):
+                matching: QuerySet[Any] = self.get_changelist_instance(request).queryset
+                return matching
+            ticked: QuerySet[Any] = self.get_queryset(request).filter(pk__in=request.POST.getlist("chosen"))
+        except (IncorrectLookupParameters, ValidationError, ValueError):
+            raise BadRequest("The records cannot be told from this request.") from None
+        return ticked
+
+    def get_urls(self) -> list[URLPattern]:
+        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
+        further = [
+            path(route, self.admin_site.admin_view(view), name=f"{prefix}_{view.__name__}")
+            for route, view in self.further_views().items()
+        ]
+        return [*further, *super().get_urls()]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_or_change_permission(request):
+            raise PermissionDenied
+        context = {"title": self.title, "page": self, "bulk": self._permitted(request), "live": self.is_live}
+        response: HttpResponse = super().changelist_view(request, context | self.list_context(request))
+        return response
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method == "POST" or not self.has_view_permission(request):
+            raise PermissionDenied
+        if not (record := self.get_object(request, unquote(object_id))):
+            return self.gone(request)
+        if not self.detail_template:
+            return redirect(self.url())
+        context = {"record": record, "live": self.is_live, **self.detail_context(record)}
+        return self.render(request, self.detail_template, str(record), **context)
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        if not (permitted := self._permitted(request)):
+            return list(self.list_display)
+
+        @display(
+            description=format_html(
+                '<input type="checkbox" class="jm-tick-all" aria-label="{}">', "Select all"
+            )
+        )
+        def tick(record: Any) -> str:
+            return format_html(
+                '<input type="checkbox" name="chosen" value="{}" form="bulk" aria-label="Select">', record.pk
+            )
+
+        @display(description="")
+        def buttons(record: Any) -> str:
+            offered = (
+                (action_button(each, record.pk, "icon"),) for each in permitted if each.offered_for(record)
+            )
+            return format_html('<span class="jm-buttons">{}</span>', format_html_join("", "{}", offered))
+
+        return [tick, *self.list_display, buttons]
+
+    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[str] | None:
+        return [self.list_display[0]] if self.detail_template else None
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[UncountedList]:
+        return UncountedList
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Only the page's own filters. Any other could be slow, or could spell out a feed's key."""
+        return lookup in {each.parameter_name for each in self.list_filter}
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def _permitted(self, request: HttpRequest) -> list[Action]:
+        return [each for each in self.buttons if request.user.has_perm(each.permission)]

@@ -1,0 +1,39 @@
+"""The two groups that every installation has."""
+
+from typing import Any
+
+from django.contrib.auth.models import Group, Permission
+
+VIEWER = {
+    "delivery.view_delivery",
+    "feeds.view_feed",
+    "feeds.view_importlog",
+    "feeds.view_listing",
+    "scheduler.view_pausedqueue",
+    "scheduler.view_schedule",
+    "scheduler.view_task",
+    "scheduler.view_worker",
+}
+OPERATOR = VIEWER | {
+    "admin.view_logentry",
+    "delivery.add_delivery",
+    "delivery.change_delivery",
+    "feeds.add_feed",
+    "feeds.change_feed",
+    "feeds.change_listing",
+    "feeds.delete_feed",
+    "feeds.run_feed",
+    "scheduler.change_pausedqueue",
+    "scheduler.change_schedule",
+    "scheduler.change_task",
+    "scheduler.delete_task",
+}
+
+
+def create_groups(**signal: Any) -> None:
+    """Runs after each `migrate`. Permissions that someone has added to a group stay."""
+    rows = Permission.objects.values_list("content_type__app_label", "codename", "pk")
+    stored = {f"{app}.{codename}": pk for app, codename, pk in rows}
+    for name, permissions in (("Viewer", VIEWER), ("Operator", OPERATOR)):
+        group, _ = Group.objects.get_or_create(name=name)
+        group.permissions.add(*(stored[permission] for permission in permissions & stored.keys()))

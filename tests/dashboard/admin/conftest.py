@@ -1,0 +1,45 @@
+import pytest
+from django.test import Client
+
+from tests.dashboard.admin.records import user
+from tests.feedserver import FeedServer
+
+
+class Visitor(Client):
+    def __init__(self, role, **options):
+        super().__init__(**options)
+        self.force_login(user(role))
+
+    def read(self, url, **query):
+        response = self.get(url, query or None)
+        assert response.status_code == 200, url
+        return response.text
+
+    def act(self, name, *chosen, every=None):
+        """Press a button, and return what the next page says of it."""
+        choice = {"chosen": list(map(str, chosen))} if every is None else {"every": "1"}
+        back = {"next": "/admin/feeds/feed/"}
+        response = self.post(f"/admin/do/{name}/{every or ''}", choice | back, follow=True)
+        assert response.status_code == 200
+        return " ".join(map(str, response.context["messages"]))
+
+
+@pytest.fixture
+def server():
+    with FeedServer() as started:
+        yield started
+
+
+@pytest.fixture
+def viewer(db):
+    return Visitor("Viewer")
+
+
+@pytest.fixture
+def operator(db):
+    return Visitor("Operator")
+
+
+@pytest.fixture
+def root(db):
+    return Visitor("Root")
