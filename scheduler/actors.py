@@ -16,13 +16,16 @@ PRUNE_BATCH = 5_000
 
 
 @dramatiq.actor(queue_name="system")
-def tick() -> int:
-    return create_due_tasks(timezone.now())
+def tick(minute: str = "") -> int:
+    # A worker whose clock is a little behind the sender's would plan the minute that is just ending.
+    now = timezone.now()
+    return create_due_tasks(max(now, datetime.fromisoformat(minute)) if minute else now)
 
 
 def send_tick(now: datetime) -> dramatiq.Message[Any]:
     """However many processes call this, a minute gets one tick."""
-    return tick.send_with_options(idempotency_key=f"tick:{start_of_minute(now):%Y-%m-%dT%H:%MZ}")
+    minute = f"{start_of_minute(now):%Y-%m-%dT%H:%MZ}"
+    return tick.send_with_options(args=(minute,), idempotency_key=f"tick:{minute}")
 
 
 @dramatiq.actor(schedule=timedelta(hours=1))

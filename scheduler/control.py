@@ -8,15 +8,15 @@ from uuid import UUID
 import dramatiq
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Least, Now
+from django.db.models.functions import Now
 
 from scheduler import hints, queries
 from scheduler.broker import DurableBroker
 from scheduler.models import PausedQueue, Task
-from scheduler.states import WAITING, State
+from scheduler.states import UNFINISHED, State
 
 Tasks = QuerySet[Task] | Iterable[UUID | str] | UUID | str
-DISCARD_BATCH = 2_000
+BATCH = 2_000
 
 
 def send_many(
@@ -48,7 +48,7 @@ def discard(tasks: Tasks) -> int:
     discarded = 0
     while True:
         with transaction.atomic():
-            batch = list(dead.select_for_update().values_list("pk", flat=True)[:DISCARD_BATCH])
+            batch = list(dead.select_for_update().values_list("pk", flat=True)[:BATCH])
             if not batch:
                 return discarded
             Task.objects.filter(pk__in=batch).only("pk").delete()
@@ -57,14 +57,9 @@ def discard(tasks: Tasks) -> int:
 
 def cancel(tasks: Tasks) -> int:
     """Cancel waiting tasks now, and running ones at their next progress report."""
-    chosen = _select(tasks)
-    running = chosen.filter(state=State.PROCESSING, cancel_requested=False)
-    # Running ones are marked before and after, so that a task that changes state meanwhile is caught.
-    marked = running.update(cancel_requested=True)
-    cancelled = chosen.filter(state__in=WAITING).update(
-        state=State.CANCELLED, finished_at=Now(), run_at=Least("run_at", Now())
-    )
-    return marked + cancelled + running.update(cancel_requested=True)
+    ids = list(_select(tasks).filter(state__in=UNFINISHED).values_list("pk", flat=True))
+    # One long statement would keep running tasks locked, and their leases from being renewed.
+    return sum(queries.cancel(ids[start : start + BATCH]) for start in range(0, len(ids), BATCH))
 
 
 def expedite(task: UUID | str) -> None:

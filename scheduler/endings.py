@@ -10,7 +10,7 @@ from typing import Any
 from dramatiq import Retry
 from dramatiq.middleware import Shutdown
 
-from scheduler.errors import Cancelled, Defer, Fail
+from scheduler.errors import Cancelled, Defer, Fail, LeaseLost
 from scheduler.states import Outcome, State
 
 DEFAULT_OPTIONS = {
@@ -50,7 +50,7 @@ def storable(text: str, longest: int) -> str:
 def after_success(result: object) -> Ending:
     try:
         encoded = json.dumps(result, default=str, allow_nan=False)
-    except (RecursionError, TypeError, ValueError):
+    except Exception:  # The result's own __str__ may raise anything.
         encoded = json.dumps(f"(a {type(result).__name__} that JSON cannot hold)")
     if len(encoded) > LONGEST_RESULT:
         encoded = json.dumps({"truncated": True, "length": len(encoded), "start": encoded[:1_000]})
@@ -58,7 +58,7 @@ def after_success(result: object) -> Ending:
 
 
 def after_exception(error: BaseException, attempt: int, options: Mapping[str, Any]) -> Ending:
-    if isinstance(error, Shutdown):
+    if isinstance(error, Shutdown | LeaseLost):
         return INTERRUPTED
     if isinstance(error, Cancelled | KeyboardInterrupt):
         return Ending(Outcome.CANCELLED, State.CANCELLED)
@@ -72,12 +72,11 @@ def after_exception(error: BaseException, attempt: int, options: Mapping[str, An
     return replace(failure, state=State.SCHEDULED, delay=_bounded(_backoff_seconds(attempt, options)))
 
 
-def after_crash(worker: str, *, ran_alone: bool, position: int) -> Ending:
-    """`position` spreads the tasks of one crash over a few seconds, so that they part company."""
+def after_crash(worker: str, *, ran_alone: bool, delay: float) -> Ending:
     if ran_alone:
         return Ending(Outcome.CRASHED, State.FAILED, error="Its worker died while running no other task.")
     error = f"The worker {worker} stopped responding."
-    return Ending(Outcome.CRASHED, State.SCHEDULED, delay=position % 10 / 2, error=error)
+    return Ending(Outcome.CRASHED, State.SCHEDULED, delay=delay, error=error)
 
 
 def deferred(seconds: float, reason: str) -> Ending:

@@ -49,10 +49,8 @@ def offer(hints: Iterable[Hint]) -> None:
 
 
 def put(queue: str, ids: Scored) -> None:
-    pipeline = client().pipeline(transaction=False)
-    pipeline.zadd(_key(queue), ids)
-    pipeline.zremrangebyrank(_key(queue), settings.TASK_WINDOW, -1)
-    pipeline.execute()
+    if client().zadd(_key(queue), ids):
+        client().zremrangebyrank(_key(queue), settings.TASK_WINDOW, -1)
 
 
 def take(queue: str, count: int) -> Scored:

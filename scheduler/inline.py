@@ -7,7 +7,7 @@ import dramatiq
 from django.db import transaction
 from dramatiq.middleware import TimeLimitExceeded
 
-from scheduler import queries, running
+from scheduler import queries, running, sweep
 from scheduler.errors import AlreadyRunning
 from scheduler.models import Task
 from scheduler.running import Run
@@ -23,6 +23,7 @@ def run_here(message: dramatiq.Message[Any]) -> Task:
     """
     with transaction.atomic():  # No worker sees the task before it is claimed.
         task_id = dramatiq.get_broker().enqueue(message, delay=60_000).message_id
+        sweep.rescue(only=task_id)  # With no worker about, nobody else would clear up after a killed command.
         claims = queries.claim([task_id], process_name(), even_if_held=True)
     if not claims:
         raise AlreadyRunning(task_id)

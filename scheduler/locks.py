@@ -3,6 +3,7 @@
 import logging
 import random
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -14,6 +15,9 @@ from scheduler.errors import Defer
 from scheduler.redis_client import KEY_PREFIX, client
 
 logger = logging.getLogger(__name__)
+
+# However many tasks wait for one thing, they come back to ask about this often.
+RETURNS_PER_SECOND = 50
 
 
 @contextmanager
@@ -45,7 +49,17 @@ def _take_place(name: str, limit: int) -> Lock:
         lock: Lock = client().lock(key, timeout=settings.TASK_LEASE_SECONDS, thread_local=False)
         if lock.acquire(blocking=False):
             return lock
-    raise Defer(random.uniform(0.5, 2), f"Waiting for {name}")
+    raise Defer(_join_crowd(name), f"Waiting for {name}")
+
+
+def _join_crowd(name: str) -> float:
+    """The seconds to wait: more when many others wait, so that their asking does not fill the workers."""
+    key, now = f"{KEY_PREFIX}:crowd:{name}", time.time()
+    client().zremrangebyscore(key, 0, now)
+    seconds = random.uniform(0.5, 2) + client().zcard(key) / RETURNS_PER_SECOND
+    client().zadd(key, {str(now + seconds): now + seconds})
+    client().expire(key, int(seconds) + 3)
+    return seconds
 
 
 def _renew(lock: Lock, released: threading.Event) -> None:

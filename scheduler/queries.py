@@ -13,6 +13,8 @@ from uuid import UUID
 from django.conf import settings
 from django.db import connection
 
+from scheduler.slots import MISSED_AFTER
+
 
 class Hint(NamedTuple):
     """What Redis is told: this task is ready."""
@@ -42,6 +44,8 @@ class Expired(NamedTuple):
 Row = Mapping[str, Any]
 HINT = "queue, id, date_part('epoch', run_at)"
 LEASE_END = "statement_timestamp() + make_interval(secs => %(lease)s)"
+# PostgreSQL then ends the transaction of a process that freezes, which frees its locks.
+LIMIT_IDLE_TIME = "set_config('idle_in_transaction_session_timeout', (%(lease)s * 1000)::int::text, true)"
 
 
 def _rows(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
@@ -52,6 +56,10 @@ def _rows(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
 
 def _json(rows: Sequence[Row]) -> str:
     return json.dumps(rows, default=str)
+
+
+def _array(ids: Sequence[UUID | str]) -> str:
+    return "{" + ",".join(map(str, ids)) + "}"
 
 
 def insert(rows: Sequence[Row]) -> dict[UUID, Hint | None]:
@@ -98,8 +106,7 @@ def claim(ids: Sequence[UUID | str], worker: str, *, even_if_held: bool = False)
             THEN hinted.state IN ('SCHEDULED', 'ENQUEUED')
             ELSE hinted.state = 'ENQUEUED' AND hinted.queue NOT IN (SELECT name FROM scheduler_pausedqueue) END
         RETURNING task.id, token, encoded_message, attempts, crashes, date_part('epoch', started_at - created_at)"""
-    wanted = "{" + ",".join(map(str, ids)) + "}"
-    return [Claim(*row) for row in _rows(sql, ids=wanted, worker=worker, even_if_held=even_if_held)]
+    return [Claim(*row) for row in _rows(sql, ids=_array(ids), worker=worker, even_if_held=even_if_held)]
 
 
 def renew(runs: Sequence[Row]) -> None:
@@ -116,12 +123,14 @@ def renew(runs: Sequence[Row]) -> None:
 
 
 def finish(endings: Sequence[Row]) -> set[UUID]:
-    """Record how runs ended, and return the tasks whose token was still good."""
+    """Record how runs ended, and return the tokens that were still good."""
+    # Here and in `cancel`, rows are locked in the order of their ids, so the two cannot deadlock.
     sql = """
-        WITH ending AS (
-            SELECT * FROM json_to_recordset(%(endings)s) AS (
+        WITH ending AS MATERIALIZED (
+            SELECT run.* FROM json_to_recordset(%(endings)s) AS run(
                 id uuid, token uuid, outcome text, state text, delay float8, result text, error text,
                 traceback text, done bigint, total bigint, text text)
+            JOIN scheduler_task USING (id, token) ORDER BY id FOR NO KEY UPDATE OF scheduler_task
         ), ended AS (
             UPDATE scheduler_task AS task
             SET token = NULL, lease_until = NULL, runs_alone = false, encoded_result = result,
@@ -136,8 +145,8 @@ def finish(endings: Sequence[Row]) -> set[UUID]:
                 error = CASE outcome WHEN 'deferred' THEN task.error ELSE ending.error END,
                 progress_done = done, progress_total = total,
                 progress_text = CASE outcome WHEN 'deferred' THEN ending.error ELSE coalesce(text, '') END
-            FROM ending WHERE task.id = ending.id AND task.token = ending.token
-            RETURNING task.id, actor, worker, started_at, outcome, ending.error, traceback
+            FROM ending WHERE task.id = ending.id
+            RETURNING task.id, ending.token, actor, worker, started_at, outcome, ending.error, traceback
         ), attempt AS (
             INSERT INTO scheduler_attempt (task_id, worker, started_at, finished_at, outcome, error, traceback)
             SELECT id, worker, started_at, statement_timestamp(), outcome, error, traceback
@@ -148,8 +157,23 @@ def finish(endings: Sequence[Row]) -> set[UUID]:
                 sum(date_part('epoch', statement_timestamp() - started_at))
             FROM ended WHERE outcome <> 'deferred' GROUP BY actor, outcome
         )
-        SELECT id FROM ended"""
-    return {ended for (ended,) in _rows(sql, endings=_json(endings))}
+        SELECT token FROM ended"""
+    return {token for (token,) in _rows(sql, endings=_json(endings))}
+
+
+def cancel(ids: Sequence[UUID]) -> int:
+    """End those of the tasks that wait, and mark those that run."""
+    sql = """
+        WITH chosen AS MATERIALIZED (
+            SELECT id, state = 'PROCESSING' AS runs, state IN ('SCHEDULED', 'ENQUEUED') AS waits
+            FROM scheduler_task WHERE id = ANY(%(ids)s::uuid[]) ORDER BY id FOR NO KEY UPDATE)
+        UPDATE scheduler_task AS task
+        SET cancel_requested = true, state = CASE WHEN waits THEN 'CANCELLED' ELSE state END,
+            finished_at = CASE WHEN waits THEN statement_timestamp() END,
+            run_at = least(run_at, statement_timestamp())
+        FROM chosen WHERE task.id = chosen.id AND (waits OR runs)
+        RETURNING true"""
+    return len(_rows(sql, ids=_array(ids)))
 
 
 def is_cancel_requested(task: UUID, token: UUID) -> bool | None:
@@ -160,9 +184,7 @@ def is_cancel_requested(task: UUID, token: UUID) -> bool | None:
 
 def hold(task: UUID, token: UUID) -> bool:
     """Check the token, and keep a rescue away until this transaction ends or sits idle for a lease."""
-    sql = """
-        SELECT set_config('idle_in_transaction_session_timeout', (%(lease)s * 1000)::int::text, true)
-        FROM scheduler_task WHERE id = %(task)s AND token = %(token)s FOR KEY SHARE"""
+    sql = f"SELECT {LIMIT_IDLE_TIME} FROM scheduler_task WHERE id = %(task)s AND token = %(token)s FOR KEY SHARE"
     return bool(_rows(sql, task=task, token=token))
 
 
@@ -171,23 +193,33 @@ def mark_alone(task: UUID, token: UUID) -> None:
     _rows(sql, task=task, token=token)
 
 
-def lock_expired(limit: int) -> list[Expired]:
+def lock_expired(limit: int, only: str | None) -> list[Expired]:
     """Runs whose lease ran out. After a restart of PostgreSQL, live workers get one lease to return."""
-    sql = """
-        SELECT id, token, actor, worker, runs_alone FROM scheduler_task
-        WHERE state = 'PROCESSING' AND lease_until < statement_timestamp()
-            AND pg_postmaster_start_time() < statement_timestamp() - make_interval(secs => %(lease)s)
-        ORDER BY run_at LIMIT %(limit)s FOR UPDATE SKIP LOCKED"""
-    return [Expired(*row) for row in _rows(sql, limit=limit)]
-
-
-def promote(limit: int) -> list[Hint]:
     sql = f"""
-        UPDATE scheduler_task SET state = 'ENQUEUED' WHERE id = ANY(ARRAY(
-            SELECT id FROM scheduler_task WHERE state = 'SCHEDULED' AND run_at <= statement_timestamp()
-            ORDER BY run_at LIMIT %(limit)s FOR NO KEY UPDATE SKIP LOCKED))
-        RETURNING {HINT}"""
-    return [Hint(*row) for row in _rows(sql, limit=limit)]
+        SELECT id, token, actor, worker, runs_alone, {LIMIT_IDLE_TIME} FROM scheduler_task
+        WHERE state = 'PROCESSING' AND lease_until < statement_timestamp() AND (%(only)s IS NULL OR id = %(only)s)
+            AND pg_postmaster_start_time() < statement_timestamp() - make_interval(secs => %(lease)s)
+        ORDER BY lease_until LIMIT %(limit)s FOR UPDATE SKIP LOCKED"""
+    return [Expired(*row[:-1]) for row in _rows(sql, limit=limit, only=only)]
+
+
+def promote(limit: int) -> None:
+    """Make due tasks ready. Of the slots of one schedule that downtime left behind, only the last runs."""
+    sql = """
+        WITH due AS MATERIALIZED (
+            SELECT id, run_at, CASE WHEN started_at IS NULL THEN schedule ELSE '' END AS schedule
+            FROM scheduler_task WHERE state = 'SCHEDULED' AND run_at <= statement_timestamp()
+            ORDER BY run_at LIMIT %(limit)s FOR NO KEY UPDATE SKIP LOCKED
+        ), judged AS (
+            SELECT id, schedule <> '' AND run_at < max(run_at) OVER slots
+                AND min(run_at) OVER slots < statement_timestamp() - %(missed_after)s AS missed
+            FROM due WINDOW slots AS (PARTITION BY schedule))
+        UPDATE scheduler_task AS task
+        SET state = CASE WHEN missed THEN 'CANCELLED' ELSE 'ENQUEUED' END,
+            finished_at = CASE WHEN missed THEN statement_timestamp() END,
+            progress_text = CASE WHEN missed THEN 'Missed. A later slot runs instead.' ELSE progress_text END
+        FROM judged WHERE task.id = judged.id AND task.id = ANY(ARRAY(SELECT id FROM due))"""
+    _rows(sql, limit=limit, missed_after=MISSED_AFTER)
 
 
 def seconds_until_next_due() -> float | None:

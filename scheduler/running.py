@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from typing import Any
 
 import dramatiq
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections, transaction
 from dramatiq.middleware.threading import raise_thread_exception
 
 from scheduler import endings, logs, queries
@@ -18,6 +18,8 @@ from scheduler.errors import Cancelled, LeaseLost
 from scheduler.states import Outcome, State
 
 logger = logging.getLogger(__name__)
+
+LARGEST_COUNT = 2**63 - 1
 
 _current: ContextVar["Run | None"] = ContextVar("run", default=None)
 
@@ -36,9 +38,11 @@ class Run(dramatiq.MessageProxy):
         self.interrupted_at: float | None = None
         self._thread: int | None = None
         self._lock = threading.Lock()
+        self._in_callers_transaction = False
 
     def begin(self) -> None:
         refresh_connection()
+        self._in_callers_transaction = connection.in_atomic_block
         _current.set(self)
         logs.context.set({"task": self.message_id, "actor": self.actor_name})
         self._thread = threading.get_ident()
@@ -47,8 +51,8 @@ class Run(dramatiq.MessageProxy):
     def end(self, result: object, error: BaseException | None) -> None:
         with self._lock:
             self._thread = None
-        if error:
-            _drop_interrupted_connection(error)
+        if not self._in_callers_transaction:
+            _drop_spoilt_connection(error)
         self.settle(self.ending_for(error) if error else endings.after_success(result))
         _current.set(None)
         logs.context.set({})
@@ -87,9 +91,11 @@ class Run(dramatiq.MessageProxy):
 
 def record(runs: Iterable[Run]) -> None:
     """Store the endings. That of a run whose task was rescued in the meantime is dropped."""
-    ended = {run.claim.id: run.as_row() | vars(run.ending) for run in runs}
-    for task_id in ended.keys() - queries.finish(list(ended.values())):
-        logger.warning("Task %s is no longer this worker's, so its ending here is dropped.", task_id)
+    ended = {run.claim.token: run.as_row() | vars(run.ending) for run in runs}
+    for token in ended.keys() - queries.finish(list(ended.values())):
+        logger.warning(
+            "Task %s is no longer this worker's, so its ending here is dropped.", ended[token]["id"]
+        )
 
 
 def current_run() -> Run | None:
@@ -99,9 +105,15 @@ def current_run() -> Run | None:
 def report_progress(done: int, total: int | None = None, text: str = "") -> None:
     """Show how far the current task has got, and stop here if it was cancelled or given up for dead."""
     if run := current_run():
-        total = None if total is None else int(total)
-        run.progress = {"done": int(done), "total": total, "text": endings.storable(str(text), 500)}
-        cancel_requested = queries.is_cancel_requested(run.claim.id, run.claim.token)
+        total = None if total is None else _count(total)
+        run.progress = {"done": _count(done), "total": total, "text": endings.storable(str(text), 500)}
+        try:
+            cancel_requested = queries.is_cancel_requested(run.claim.id, run.claim.token)
+        except (InterfaceError, OperationalError):
+            if connection.in_atomic_block:
+                raise
+            connection.close()  # A report is no reason to fail while PostgreSQL restarts.
+            return
         if cancel_requested is None:
             raise LeaseLost
         if cancel_requested:
@@ -123,7 +135,13 @@ def refresh_connection() -> None:
         connection.close_if_unusable_or_obsolete()
 
 
-def _drop_interrupted_connection(error: BaseException) -> None:
-    # An interrupt can land inside the driver, and leave a query half done.
-    if not isinstance(error, Exception | Cancelled | LeaseLost) and not connection.in_atomic_block:
+def _count(number: int) -> int:
+    # One number that PostgreSQL refuses would hold up every run that is stored in the same statement.
+    return max(0, min(int(number), LARGEST_COUNT))
+
+
+def _drop_spoilt_connection(error: BaseException | None) -> None:
+    """An interrupt can leave a query half done, or a transaction open that would swallow later tasks' writes."""
+    if connection.in_atomic_block or not isinstance(error, Exception | Cancelled | LeaseLost | None):
         connection.close()
+        del connections[DEFAULT_DB_ALIAS]

@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from dramatiq import Actor, Message
 
 from scheduler.control import send_many
-from scheduler.models import Schedule
+from scheduler.models import Schedule, Task
 from scheduler.registry import actors
-from scheduler.slots import Rule, plan, start_of_minute
+from scheduler.running import fenced
+from scheduler.slots import Rule, is_missed, plan, start_of_minute
+from scheduler.states import State
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ def create_due_tasks(now: datetime) -> int:
     due = Schedule.objects.filter(paused=False, next_slot__lte=horizon)
     created = 0
     for pk in due.values_list("pk", flat=True):
-        with transaction.atomic():
+        with fenced():
             if schedule := due.select_for_update(skip_locked=True).filter(pk=pk).first():
                 created += create_tasks(schedule, now)
     return created
@@ -37,6 +38,8 @@ def create_tasks(schedule: Schedule, now: datetime) -> int:
     try:
         schedule.rule.check(now)
         slots, next_slot = plan(schedule.rule, schedule.next_slot, now)
+        if is_missed(schedule.next_slot, now) and _is_made_up_for(schedule, schedule.next_slot):
+            del slots[0]
         messages = [
             _message(schedule, idempotency_key=f"schedule:{schedule.pk}:{slot.isoformat()}", run_at=slot)
             for slot in slots
@@ -60,17 +63,30 @@ def sync_declared(now: datetime) -> None:
     """Store the schedules that actors declare. An operator's edit lasts until the declared rule changes."""
     stored = dict(Schedule.objects.values_list("name", "declared_rule"))
     for name, actor in actors().items():
-        rule = _declared_rule(actor)
-        if not rule or stored.get(name) == (declared := rule.cron or str(rule.interval)):
+        if not (rule := _declared_rule(actor)):
+            if stored.get(name):
+                Schedule.objects.filter(name=name).delete()
             continue
-        fields = {"actor": name, "cron": rule.cron, "interval": rule.interval, "declared_rule": declared}
-        first_slot = _first_slot(rule, now)
+        declared = f"{rule.cron} {rule.zone}" if rule.cron else str(rule.interval)
+        if stored.get(name) == declared:
+            continue
+        fields: dict[str, Any] = {
+            "actor": name,
+            "declared_rule": declared,
+            "next_slot": _first_slot(rule, now),
+        }
+        fields |= {"cron": rule.cron, "interval": rule.interval, "timezone": rule.zone}
         if name in stored:
-            Schedule.objects.filter(name=name).update(**fields, next_slot=first_slot)
+            Schedule.objects.filter(name=name).exclude(declared_rule=declared).update(**fields)
         else:
-            Schedule.objects.bulk_create(
-                [Schedule(name=name, next_slot=first_slot, **fields)], ignore_conflicts=True
-            )
+            Schedule.objects.bulk_create([Schedule(name=name, **fields)], ignore_conflicts=True)
+
+
+def _is_made_up_for(schedule: Schedule, missed: datetime) -> bool:
+    """Whether the task that was made before the downtime runs after it, and so stands for the missed slots."""
+    earlier = Task.objects.filter(actor=schedule.actor, schedule=schedule.name, run_at__lt=missed)
+    last = earlier.order_by("-run_at").first()
+    return bool(last and last.state != State.CANCELLED and (last.started_at or missed) >= missed)
 
 
 def _first_slot(rule: Rule, now: datetime) -> datetime:
@@ -85,7 +101,7 @@ def _first_slot(rule: Rule, now: datetime) -> datetime:
 def _declared_rule(actor: Actor[..., Any]) -> Rule | None:
     schedule = actor.options.get("schedule") or actor.options.get("periodic")
     if isinstance(schedule, timedelta):
-        return Rule(interval=schedule)
+        return Rule(interval=schedule, zone=settings.TIME_ZONE)
     return Rule(cron=str(schedule), zone=settings.TIME_ZONE) if schedule else None
 
 

@@ -11,6 +11,8 @@ from cronsim import CronSim, CronSimError
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 SHORTEST_INTERVAL = timedelta(seconds=1)
 LONGEST_INTERVAL = timedelta(days=3660)
+# A slot that is later than this was missed, not merely delayed.
+MISSED_AFTER = timedelta(seconds=15)
 CRON_ALIASES = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -74,6 +76,10 @@ def start_of_minute(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(second=0, microsecond=0)
 
 
+def is_missed(slot: datetime, now: datetime) -> bool:
+    return now - slot > MISSED_AFTER
+
+
 def plan(rule: Rule, next_slot: datetime, now: datetime) -> tuple[list[datetime], datetime | None]:
     """The slots that get a task at this tick, and the first that is left for a later one.
 
@@ -83,7 +89,7 @@ def plan(rule: Rule, next_slot: datetime, now: datetime) -> tuple[list[datetime]
     if next_slot > horizon:
         return [], next_slot
     due = [next_slot]
-    for slot in rule.slots_after(max(next_slot, now)):
+    for slot in rule.slots_after(now if is_missed(next_slot, now) else next_slot):
         if slot > horizon:
             return due, slot
         due.append(slot)

@@ -2,9 +2,7 @@
 
 import logging
 from datetime import timedelta
-from typing import Any, cast
 
-import dramatiq
 from django.conf import settings
 from django.db import transaction
 from django.db.models.functions import Now
@@ -12,8 +10,6 @@ from django.db.models.functions import Now
 from scheduler import endings, hints, queries
 from scheduler.logs import log_context
 from scheduler.models import Worker
-from scheduler.redis_client import client
-from scheduler.registry import declared_queues
 
 logger = logging.getLogger(__name__)
 
@@ -22,12 +18,14 @@ BATCH = 5_000
 HEAD_OF_QUEUE = 200
 
 
-def rescue() -> int:
-    """End the runs whose lease expired, as crashes."""
+def rescue(only: str | None = None) -> int:
+    """End the runs whose lease expired, as crashes. `only` is the id of one task to look at."""
     with transaction.atomic():
         rows = []
-        for position, run in enumerate(queries.lock_expired(BATCH)):
-            ending = endings.after_crash(run.worker, ran_alone=run.runs_alone, position=position)
+        for position, run in enumerate(queries.lock_expired(BATCH, only)):
+            # The tasks of one crash are spread over a third of a lease, so that they part company.
+            delay = position % 10 * settings.TASK_LEASE_SECONDS / 30
+            ending = endings.after_crash(run.worker, ran_alone=run.runs_alone, delay=delay)
             rows.append({"id": run.id, "token": run.token} | vars(ending))
             with log_context(task=str(run.id), actor=run.actor):
                 logger.warning("%s The task is now %s.", ending.error, ending.state.label.lower())
@@ -35,8 +33,8 @@ def rescue() -> int:
 
 
 def promote() -> None:
-    """Make the tasks whose time has come ready."""
-    hints.offer(queries.promote(BATCH))
+    """Make the tasks whose time has come ready. `replenish` then tells Redis."""
+    queries.promote(BATCH)
 
 
 def replenish() -> None:
@@ -50,28 +48,3 @@ def tidy() -> None:
     queries.merge_totals()
     long_dead = Now() - timedelta(seconds=4 * settings.TASK_LEASE_SECONDS)
     Worker.objects.filter(seen_at__lt=long_dead).delete()
-    report_foreign_messages()
-
-
-def report_foreign_messages() -> None:
-    """Take what a stock Dramatiq producer sent off its queue, and say why it will not run."""
-    for queue in (name + suffix for name in sorted(declared_queues()) for suffix in ("", ".DQ")):
-        key = f"dramatiq:{queue}"
-        for stock_id in cast(list[bytes], client().lrange(key, 0, 999)):
-            encoded: Any = client().hget(f"{key}.msgs", stock_id)
-            logger.error(
-                "A message for %s on queue %s has no task in PostgreSQL, so it will not run. It came from a stock "
-                "Dramatiq broker. To send it properly, set DJANGO_SETTINGS_MODULE=config.settings and call "
-                "django.setup() before importing the actor. The message is kept in the Redis hash %s.",
-                _actor_of(encoded),
-                queue,
-                f"{key}.msgs",
-            )
-            client().lrem(key, 1, stock_id.decode())
-
-
-def _actor_of(encoded: bytes) -> str:
-    try:
-        return dramatiq.Message.decode(encoded).actor_name
-    except dramatiq.DecodeError:
-        return "an unknown actor"

@@ -1,17 +1,13 @@
 """Real, throwaway servers, and the `jobmill` command run against them."""
 
-import shutil
-
 import pytest
-from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from config.local import servers, startup
 from scheduler import hints, redis_client
-from tests.harness import Jobmill
+from tests.harness import Jobmill, server_urls, throwaway_servers
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -22,14 +18,8 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def embedded():
     """PostgreSQL and Redis, running. Gives all three servers by name."""
-    startup.home().create()
-    every_server = startup.embedded_servers()
-    try:
-        servers.start(startup.embedded_servers(with_mongodb=False))
-        yield {server.name: server for server in every_server}
-    finally:
-        servers.stop(every_server)
-        shutil.rmtree(settings.JOBMILL_HOME)
+    with throwaway_servers() as servers:
+        yield servers
 
 
 @pytest.fixture(scope="session")
@@ -57,11 +47,9 @@ def redis(embedded, monkeypatch):
 @pytest.fixture
 def jobmill(transactional_db, redis, tmp_path):
     """Runs real `jobmill` processes on the test's database, with short leases and no mirror."""
-    database = startup.home().database_url.rpartition("/")[0] + "/" + connection.settings_dict["NAME"]
     with Jobmill(
         tmp_path,
-        DATABASE_URL=database,
-        REDIS_URL=settings.REDIS_URL,
+        **server_urls(),
         TASK_LEASE_SECONDS="3",
         TASK_SWEEP_SECONDS="0.1",
         TASK_DRAIN_SECONDS="1",

@@ -2,14 +2,23 @@
 
 import json
 import os
+import runpy
+import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest import mock
 
 import psutil
+from django.conf import settings
+from django.db import connection
+from django.test import override_settings
+
+from config.local import servers, startup
+from scheduler import redis_client
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -26,6 +35,38 @@ def eventually(condition, seconds=45):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+@contextmanager
+def throwaway_servers():
+    """PostgreSQL and Redis, running in the home of tests.settings. Gives all three servers by name."""
+    startup.home().create()
+    every_server = startup.embedded_servers()
+    try:
+        servers.start(startup.embedded_servers(with_mongodb=False))
+        yield {server.name: server for server in every_server}
+    finally:
+        servers.stop(every_server)
+        shutil.rmtree(settings.JOBMILL_HOME)
+
+
+def server_urls():
+    """The settings by which another process uses this one's database and Redis."""
+    database = startup.home().database_url.rpartition("/")[0] + "/" + connection.settings_dict["NAME"]
+    return {"DATABASE_URL": database, "REDIS_URL": settings.REDIS_URL}
+
+
+@contextmanager
+def using_redis(env):
+    """Point this process at the Redis that these environment variables describe."""
+    with mock.patch.dict(os.environ, server_urls() | env):
+        read = runpy.run_path(str(ROOT / "config/settings/servers.py"))
+    with override_settings(**{name: value for name, value in read.items() if name.startswith("REDIS_")}):
+        redis_client.client.cache_clear()
+        try:
+            yield
+        finally:
+            redis_client.client.cache_clear()
 
 
 def work_off(*, ignore_delays=False, limit=1000):

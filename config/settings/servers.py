@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
+from redis.connection import parse_url
 
 from config import env
 from config.local.home import Home
@@ -60,14 +61,35 @@ DATABASES = {
     }
 }
 
-# Embedded mode ignores a stray REDIS_URL: two databases that share queues take each other's hints.
-REDIS_URL = (
-    _home.redis_url
-    if EMBEDDED
-    else _url("REDIS_URL", "redis", "rediss", "unix", parse=lambda url: urlsplit(url).port)
-)
-if not REDIS_URL:
-    raise ImproperlyConfigured("REDIS_URL is required when DATABASE_URL is set.")
+
+def _sentinels(text: str) -> list[tuple[str, int]]:
+    addresses = [urlsplit(f"//{address}") for address in text.replace(",", " ").split()]
+    if any(not address.hostname or address.path or "@" in address.netloc for address in addresses):
+        raise ValueError
+    return [(str(address.hostname), address.port or 26379) for address in addresses]
+
+
+# The Sentinels to ask for the master, as host:port. With these, the host and port of REDIS_URL are unused.
+REDIS_SENTINELS: list[tuple[str, int]] = []
+# The master's name in sentinel.conf, and the Sentinels' own password if they have one.
+REDIS_SENTINEL_MASTER = env.text("REDIS_SENTINEL_MASTER", "mymaster")
+REDIS_SENTINEL_PASSWORD = env.text("REDIS_SENTINEL_PASSWORD")
+# Whether REDIS_URL names a node of a Redis Cluster.
+REDIS_CLUSTER = not EMBEDDED and env.flag("REDIS_CLUSTER", False)
+
+if EMBEDDED:
+    # A stray REDIS_URL is ignored: two databases that share queues take each other's hints.
+    REDIS_URL = _home.redis_url
+else:
+    REDIS_SENTINELS = env.parsed("REDIS_SENTINELS", [], _sentinels, "a list of host:port", secret=True)
+    REDIS_URL = _url("REDIS_URL", "redis", "rediss", "unix", parse=parse_url)
+    if REDIS_SENTINELS and REDIS_CLUSTER:
+        raise ImproperlyConfigured("Set REDIS_SENTINELS or REDIS_CLUSTER, not both.")
+    if not REDIS_URL and not REDIS_SENTINELS:
+        raise ImproperlyConfigured("REDIS_URL is required when DATABASE_URL is set.")
+    REDIS_URL = REDIS_URL or "redis://"
+    if (REDIS_SENTINELS or REDIS_CLUSTER) and REDIS_URL.startswith("unix:"):
+        raise ImproperlyConfigured("With Sentinel or Cluster, REDIS_URL cannot name a Unix socket.")
 
 _mirror_off = env.text("MONGODB_URI").lower() == "off"
 _mongodb_uri = "" if _mirror_off else _url("MONGODB_URI", "mongodb", "mongodb+srv")

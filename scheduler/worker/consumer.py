@@ -98,8 +98,8 @@ def claim_runs(ids: list[str], worker: str) -> list[Run]:
     for claim in queries.claim(ids, worker):
         try:
             runs[str(claim.id)] = Run(claim)
-        except dramatiq.DecodeError as error:
-            ending = endings.failed(f"The stored message cannot be decoded: {error.error}")
+        except Exception as error:
+            ending = endings.failed(f"The stored message cannot be decoded: {error}")
             queries.finish([{"id": claim.id, "token": claim.token} | vars(ending)])
     return [runs[task_id] for task_id in ids if task_id in runs]
 

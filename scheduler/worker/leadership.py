@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from django.conf import settings
 
 from scheduler import queries, sweep
+from scheduler.foreign import ForeignMessages
 from scheduler.models import Leader, Worker
 
 logger = logging.getLogger(__name__)
@@ -32,19 +33,23 @@ class Leadership:
         self._row["queues"] = json.dumps(sorted(queues))
         self._last_beat: float | None = None
         self._rescue_from = 0.0
-        self._sweeps = 0
+        self._tidy_from = 0.0
+        self._foreign = ForeignMessages()
 
     def beat_if_due(self) -> None:
         lease = settings.TASK_LEASE_SECONDS
         if self._last_beat and time.monotonic() - self._last_beat < lease / 6:
             return
-        was_leader, self.is_leader = self.is_leader, queries.heartbeat(self._row, leader_seconds=lease * 0.6)
+        leads = queries.heartbeat(self._row, leader_seconds=lease * 0.6)
         now = time.monotonic()
-        if self._was_cut_off(now):
+        if self._last_beat is None:  # An outage may just have ended, and others be about to reconnect.
+            self._rescue_from = now + lease / 3
+        elif self._was_cut_off(now):
             self._rescue_from = now + lease
         self._last_beat = now
-        if self.is_leader and not was_leader:
+        if leads and not self.is_leader:
             logger.info("Worker %s is the leader.", self.name)
+        self.is_leader = leads
 
     def sweep_if_leader(self) -> float:
         """One sweep. Returns the seconds until the next, which is sooner if a task falls due."""
@@ -55,9 +60,10 @@ class Leadership:
         if now >= self._rescue_from and not self._was_cut_off(now):
             sweep.rescue()
         sweep.promote()
-        self._sweeps += 1
-        if self._sweeps % SWEEPS_BETWEEN_TIDYING == 1:
+        if now >= self._tidy_from:
+            self._tidy_from = now + SWEEPS_BETWEEN_TIDYING * interval
             sweep.tidy()
+            self._foreign.report_new()
         sweep.replenish()
         until_due = queries.seconds_until_next_due()
         return interval if until_due is None else min(interval, max(until_due, SHORTEST_WAIT))

@@ -1,0 +1,58 @@
+"""A backlog far larger than what Redis is allowed to hold."""
+
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+
+from benchmarks.faults import actors
+from benchmarks.faults.rig import Report, Rig
+from scheduler import control, hints, stats, sweep
+from scheduler.models import Task
+from scheduler.redis_client import client
+from scheduler.states import WAITING, State
+
+CHUNK = 50_000
+
+
+def huge_backlog(rig: Rig) -> Report:
+    """Redis is flushed under it. Workers get through a few windows, and the rest must still be waiting."""
+    total, window = rig.scaled(quick=3_000, full=1_000_000), settings.TASK_WINDOW
+    rig.jobmill.env["TASK_WINDOW"] = str(window)
+    for start in range(0, total, CHUNK):
+        control.send_many(actors.work.message() for _ in range(min(CHUNK, total - start)))
+    assert stats.task_counts()[State.ENQUEUED] == total
+    assert hints.size("default") == window < total
+    megabytes = client().info("memory")["used_memory"] / 1e6
+
+    client().flushall()
+    refill = _slowest(_sweep, times=1)
+    assert hints.size("default") == window
+    timings = f"sweep {_slowest(_sweep) * 1000:.0f} ms, counts {_slowest(stats.queue_stats) * 1000:.0f} ms"
+
+    workers = rig.workers(rig.scaled(quick=1, full=2))
+    rig.until(lambda: stats.task_counts()[State.SUCCEEDED] > 3 * window)
+    for worker in workers:
+        worker.terminate()
+        worker.wait()
+    assert hints.size("default") <= window
+    waiting = Task.objects.filter(state__in=WAITING).count()
+    ran = [entry.task for entry in rig.ledger("ended")]
+    until = f"Redis is refilled; it holds {window:,} ids in {megabytes:.1f} MB; {timings}"
+    return Report(total, total - waiting - len(set(ran)), len(ran) - len(set(ran)), refill, until)
+
+
+def _sweep() -> None:
+    sweep.rescue()
+    sweep.promote()
+    sweep.tidy()
+    sweep.replenish()
+
+
+def _slowest(action: Callable[[], object], times: int = 10) -> float:
+    seconds = []
+    for _ in range(times):
+        started = time.perf_counter()
+        action()
+        seconds.append(time.perf_counter() - started)
+    return max(seconds)

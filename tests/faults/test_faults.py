@@ -1,0 +1,14 @@
+"""The faults of `make faults`, with short leases and few tasks. Each also checks its own promise."""
+
+import pytest
+
+from benchmarks.faults.catalogue import FAULTS
+from benchmarks.faults.rig import Rig
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_no_task_is_lost(fault, jobmill, embedded, settings):
+    settings.TASK_WINDOW = 100
+    report = fault(Rig(jobmill, embedded, full=False))
+    assert report.tasks > 0
+    assert report.lost == 0
