@@ -1,5 +1,6 @@
 """A user's own actors, as JOBMILL_ACTOR_MODULES would name them."""
 
+import asyncio
 import os
 import time
 from pathlib import Path
@@ -42,3 +43,15 @@ def wait_for(path):
         report_progress(1, 2, "waiting")
         time.sleep(0.05)
     return os.getpid()
+
+
+@dramatiq.actor
+async def echo_later(value):
+    await asyncio.sleep(0)
+    return value
+
+
+@dramatiq.actor(time_limit=200, max_retries=0)
+def spin():
+    while True:
+        time.sleep(0.01)

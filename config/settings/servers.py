@@ -90,6 +90,8 @@ else:
     REDIS_URL = REDIS_URL or "redis://"
     if (REDIS_SENTINELS or REDIS_CLUSTER) and REDIS_URL.startswith("unix:"):
         raise ImproperlyConfigured("With Sentinel or Cluster, REDIS_URL cannot name a Unix socket.")
+    if REDIS_CLUSTER and parse_url(REDIS_URL).get("db"):
+        raise ImproperlyConfigured("REDIS_URL names a database, but a Redis Cluster has only database 0.")
 
 _mirror_off = env.text("MONGODB_URI").lower() == "off"
 _mongodb_uri = "" if _mirror_off else _url("MONGODB_URI", "mongodb", "mongodb+srv")

@@ -3,12 +3,9 @@ from django.db import transaction
 from scheduler import control
 from scheduler.models import Leader, Task, Worker
 from scheduler.states import State
-from tests.actors import echo, wait_for
+from tests.actors import echo, echo_later, spin, wait_for
 from tests.harness import eventually
-
-
-def in_state(message, state):
-    return eventually(lambda: Task.objects.filter(pk=message.message_id, state=state).first())
+from tests.scheduler.steps import in_state
 
 
 def test_a_worker_runs_tasks_reports_progress_and_obeys_control(jobmill, tmp_path):
@@ -16,6 +13,9 @@ def test_a_worker_runs_tasks_reports_progress_and_obeys_control(jobmill, tmp_pat
     with transaction.atomic():
         message = echo.send({"text": "a\x00b"})
     assert in_state(message, State.SUCCEEDED).result == {"text": "a\x00b"}
+
+    assert in_state(echo_later.send("async"), State.SUCCEEDED).result == "async"
+    assert in_state(spin.send(), State.FAILED).error.startswith("TimeLimitExceeded")
 
     worker = eventually(Worker.objects.live().first)
     assert (worker.pid, worker.threads) == (process.pid, 8)

@@ -1,6 +1,6 @@
 """`jobmill tasks`."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from typing import Any
 from uuid import UUID
@@ -81,15 +81,22 @@ class Command(CommandGroup):
 
 
 def _add_filters(parser: ArgumentParser) -> None:
-    parser.add_argument("ids", nargs="*", type=UUID, metavar="ID")
+    parser.add_argument("ids", nargs="*", type=_task_id, metavar="ID")
     parser.add_argument("--actor")
     parser.add_argument("--queue")
+
+
+def _task_id(text: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a task's id, as `tasks list` shows them") from None
 
 
 def _chosen(ids: list[UUID], actor: str | None, queue: str | None, **options: Any) -> QuerySet[Task]:
     if missing := set(ids) - set(Task.objects.filter(pk__in=ids).values_list("pk", flat=True)):
         raise CommandError(f"There is no task {missing.pop()}.")
-    filters = {"pk__in": ids, "actor": actor, "queue": queue}
+    filters = {"pk__in": ids, "actor": actor, "queue": queue and _known_queue(queue)}
     return Task.objects.filter(**{name: value for name, value in filters.items() if value})
 
 

@@ -1,0 +1,33 @@
+import pytest
+from redis import RedisError
+
+from benchmarks.faults.redis_groups import RedisGroup
+from scheduler import control, hints, stats
+from scheduler.errors import Defer
+from scheduler.locks import limited
+from scheduler.redis_client import client
+from scheduler.states import State
+from tests.actors import echo
+from tests.harness import eventually, using_redis
+
+
+def test_tasks_and_limits_work_on_a_cluster_and_sends_outlast_it(jobmill, tmp_path, redis):
+    with RedisGroup(tmp_path) as group, using_redis(cluster := group.cluster()):
+        worker = jobmill.worker(**cluster)
+        control.send_many(echo.message() for _ in range(50))
+        echo.send_with_options(delay=100)
+        eventually(lambda: stats.task_counts()[State.SUCCEEDED] == 51)
+        with limited("a.example", 2), limited("a.example", 2), pytest.raises(Defer), limited("a.example", 2):
+            pass
+        assert "waits for" not in worker.output()
+        assert redis.keys() == []
+
+        worker.kill_all()
+        for node in group.processes.values():
+            node.kill()
+            node.wait()
+        echo.send()
+        client.cache_clear()
+        with pytest.raises(RedisError):
+            hints.size("default")
+        assert stats.task_counts()[State.ENQUEUED] == 1

@@ -1,0 +1,31 @@
+from datetime import timedelta
+
+from django.db.models import F, Sum
+
+from scheduler import actors, control, stats, sweep
+from scheduler.models import Attempt, AttemptTotal, Task, TaskCount
+from scheduler.states import State
+from tests.actors import echo, explode
+from tests.harness import work_off
+
+
+def test_old_finished_tasks_go_in_batches_while_dead_letters_and_totals_stay(db, monkeypatch, settings):
+    monkeypatch.setattr(actors, "PRUNE_BATCH", 2)
+    control.send_many(echo.message() for _ in range(4))
+    explode.send("Fail")
+    control.cancel(echo.send().message_id)
+    work_off()
+    echo.send_with_options(delay=timedelta(days=365))
+    age = timedelta(days=settings.TASK_RETENTION_DAYS, minutes=1)
+    Task.objects.update(run_at=F("run_at") - age, finished_at=F("finished_at") - age)
+    echo.send()
+    work_off()
+
+    assert actors.prune_tasks() == 5
+
+    left = {State.FAILED: 1, State.SCHEDULED: 1, State.SUCCEEDED: 1}
+    assert Attempt.objects.count() == 2
+    sweep.tidy()
+    assert {state: count for state, count in stats.task_counts().items() if count} == left
+    assert TaskCount.objects.count() == len(left)
+    assert AttemptTotal.objects.aggregate(all=Sum("attempts")) == {"all": 6}

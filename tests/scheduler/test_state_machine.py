@@ -1,0 +1,185 @@
+"""Any order of sends, claims, endings, crashes and commands, against a model of what should happen."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models.functions import Now
+from django.utils import timezone
+from dramatiq.middleware import Shutdown
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from scheduler import control, queries, stats, sweep
+from scheduler.errors import Cancelled, Defer, Fail
+from scheduler.models import Task
+from scheduler.running import Run
+from scheduler.states import UNFINISHED, WAITING, State
+from tests.actors import echo
+from tests.harness import work_off
+from tests.scheduler.steps import end, expire_leases, rescue
+
+MAX_RETRIES = 1
+ERRORS = {
+    "succeed": None,
+    "raise": ValueError(),
+    "give up": Fail(),
+    "defer": Defer(60),
+    "shut down": Shutdown(),
+    "notice cancel": Cancelled(),
+}
+
+
+@dataclass
+class Expected:
+    state: State
+    key: str | None
+    attempts: int = 0
+    crashes: int = 0
+    cancel_requested: bool = False
+    run: Run | None = None
+    alone: bool = False
+
+    def leave(self, state, *, charged):
+        self.state = State.CANCELLED if state == State.SCHEDULED and self.cancel_requested else state
+        self.attempts -= not charged
+        self.run, self.alone = None, False
+
+
+class Queue(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.savepoint = transaction.savepoint()
+        self.tasks = {}
+        self.runs = []  # Also those that were rescued, as a frozen worker would still have them.
+        self.paused = False
+
+    def pick(self, number):
+        return list(self.tasks.items())[number % len(self.tasks)]
+
+    def holder_of(self, key):
+        return next(
+            (pk for pk, t in self.tasks.items() if key and t.key == key and t.state in UNFINISHED), None
+        )
+
+    @precondition(lambda self: len(self.tasks) < 4)
+    @rule(delay=st.sampled_from([None, 60_000]), key=st.sampled_from([None, "key"]))
+    def send(self, delay, key):
+        sent = echo.send_with_options(
+            delay=delay, no_overlap_key=key, max_retries=MAX_RETRIES, min_backoff=60_000
+        )
+        if holder := self.holder_of(key):
+            assert sent.message_id == holder
+        else:
+            self.tasks[sent.message_id] = Expected(State.SCHEDULED if delay else State.ENQUEUED, key)
+
+    @precondition(lambda self: self.tasks)
+    @rule(alone=st.booleans(), time_passes=st.booleans())
+    def claim_everything(self, alone, time_passes):
+        if time_passes:
+            Task.objects.filter(state=State.SCHEDULED).update(run_at=Now())
+            sweep.promote()
+            for task in self.tasks.values():
+                task.state = State.ENQUEUED if task.state == State.SCHEDULED else task.state
+        runs = [Run(claim) for claim in queries.claim(list(self.tasks), "test")]
+        ready = {pk for pk, task in self.tasks.items() if task.state == State.ENQUEUED and not self.paused}
+        assert {run.message_id for run in runs} == ready
+        for run in sorted(runs, key=lambda run: list(self.tasks).index(run.message_id)):
+            self.runs.append(run)
+            task = self.tasks[run.message_id]
+            task.state, task.run, task.alone = State.PROCESSING, run, alone
+            task.attempts += 1
+            if alone:
+                queries.mark_alone(run.claim.id, run.claim.token)
+
+    @precondition(lambda self: self.runs)
+    @rule(number=st.integers(0, 5), how=st.sampled_from(list(ERRORS)))
+    def end_a_run(self, number, how):
+        run = self.runs.pop(number % len(self.runs))
+        end(run, error=ERRORS[how])
+        task = self.tasks.get(run.message_id)
+        if task and task.run is run:
+            state = {
+                "succeed": State.SUCCEEDED,
+                "raise": State.FAILED if task.attempts > MAX_RETRIES else State.SCHEDULED,
+                "give up": State.FAILED,
+                "notice cancel": State.CANCELLED,
+            }.get(how, State.SCHEDULED)
+            task.leave(state, charged=how not in ("defer", "shut down"))
+
+    @precondition(lambda self: self.runs)
+    @rule()
+    def workers_die(self):
+        expire_leases()
+        rescue()
+        for task in self.tasks.values():
+            if task.run:
+                task.crashes += 1
+                task.leave(State.FAILED if task.alone else State.SCHEDULED, charged=False)
+
+    @precondition(lambda self: self.tasks)
+    @rule(number=st.integers(0, 3))
+    def cancel(self, number):
+        pk, task = self.pick(number)
+        assert control.cancel(pk) == (task.state in UNFINISHED)
+        task.cancel_requested |= task.state in UNFINISHED
+        task.state = State.CANCELLED if task.state in WAITING else task.state
+
+    @precondition(lambda self: self.tasks)
+    @rule(number=st.integers(0, 3))
+    def retry(self, number):
+        pk, task = self.pick(number)
+        is_allowed = task.state == State.FAILED and not self.holder_of(task.key)
+        assert control.retry(pk) == is_allowed
+        if is_allowed:
+            self.tasks[pk] = Expected(State.ENQUEUED, task.key)
+
+    @precondition(lambda self: self.tasks)
+    @rule(number=st.integers(0, 3))
+    def discard(self, number):
+        pk, task = self.pick(number)
+        assert control.discard(pk) == (task.state == State.FAILED)
+        if task.state == State.FAILED:
+            del self.tasks[pk]
+
+    @rule(paused=st.sampled_from([False, False, True]))
+    def pause_or_resume(self, paused):
+        self.paused = paused
+        (control.pause_queue if paused else control.resume_queue)("default")
+
+    @rule()
+    def prune(self):
+        queries.prune(timezone.now(), 100)
+        queries.merge_totals()
+        self.tasks = {
+            pk: t for pk, t in self.tasks.items() if t.state not in (State.SUCCEEDED, State.CANCELLED)
+        }
+
+    @invariant()
+    def rows_and_counts_match_the_model(self):
+        rows = {str(t.pk): (t.state, t.attempts, t.crashes, not t.finished_at) for t in Task.objects.all()}
+        assert rows == {
+            pk: (t.state, t.attempts, t.crashes, t.state in UNFINISHED) for pk, t in self.tasks.items()
+        }
+        assert Counter(stats.task_counts()) == Counter(task.state for task in self.tasks.values())
+
+    def teardown(self):
+        """Wherever it stopped, a healthy worker brings every task to an end."""
+        try:
+            expire_leases()
+            rescue()
+            work_off(ignore_delays=True)
+            assert not Task.objects.filter(state__in=UNFINISHED).exists()
+        finally:
+            transaction.savepoint_rollback(self.savepoint)
+
+
+def test_every_task_follows_the_model_and_reaches_an_end(db):
+    run_state_machine_as_test(Queue, settings=settings(max_examples=25, stateful_step_count=40))

@@ -1,0 +1,60 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models.functions import Now
+from dramatiq.brokers.redis import RedisBroker
+
+from scheduler import control, hints, sweep
+from scheduler.foreign import ForeignMessages
+from scheduler.models import Task
+from scheduler.states import State
+from tests.actors import echo
+from tests.scheduler.steps import task_of
+
+pytestmark = pytest.mark.usefixtures("db", "redis")
+
+
+def test_only_tasks_that_are_due_are_promoted():
+    due, later = (echo.send_with_options(delay=60_000) for _ in range(2))
+    Task.objects.filter(pk=due.message_id).update(run_at=Now() - timedelta(days=1))
+    sweep.promote()
+    assert (task_of(due).state, task_of(later).state) == (State.ENQUEUED, State.SCHEDULED)
+
+
+def test_redis_gets_the_oldest_tasks_and_no_more_than_a_window(settings):
+    settings.TASK_WINDOW = 10
+    ids = [echo.send().message_id for _ in range(30)]
+    sweep.replenish()
+    sweep.replenish()
+    assert list(hints.take("default", 30)) == ids[:10]
+
+
+def test_hints_that_a_worker_took_to_its_grave_come_back_while_redis_is_nearly_full(settings):
+    settings.TASK_WINDOW = 20
+    control.send_many(echo.message() for _ in range(30))
+    sweep.replenish()
+    lost = hints.take("default", 3)
+    sweep.replenish()
+    assert hints.take("default", 3) == lost
+
+
+def test_a_paused_queue_gets_no_hints():
+    echo.send()
+    control.pause_queue("default")
+    sweep.replenish()
+    assert hints.size("default") == 0
+
+
+def test_a_stock_producers_message_is_reported_once_and_left_in_place(redis, caplog):
+    stock = RedisBroker(client=redis, middleware=[])
+    stock.enqueue(echo.message())
+    stock.enqueue(echo.message(), delay=5_000)
+    redis.rpush("dramatiq:default", "no such message")
+
+    foreign = ForeignMessages()
+    foreign.report_new()
+    foreign.report_new()
+
+    assert [record.levelname for record in caplog.records] == ["ERROR"] * 3
+    assert caplog.text.count("A message for echo") == 2
+    assert redis.llen("dramatiq:default") == 2
