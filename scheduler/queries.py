@@ -163,12 +163,14 @@ def finish(endings: Sequence[Row]) -> set[UUID]:
 
 def cancel(ids: Sequence[UUID]) -> int:
     """End those of the tasks that wait, and mark those that run."""
+    # Constraints are first checked on the row as this statement's snapshot has it, which may hold a lease.
     sql = """
         WITH chosen AS MATERIALIZED (
             SELECT id, state = 'PROCESSING' AS runs, state IN ('SCHEDULED', 'ENQUEUED') AS waits
             FROM scheduler_task WHERE id = ANY(%(ids)s::uuid[]) ORDER BY id FOR NO KEY UPDATE)
         UPDATE scheduler_task AS task
         SET cancel_requested = true, state = CASE WHEN waits THEN 'CANCELLED' ELSE state END,
+            token = CASE WHEN runs THEN token END, lease_until = CASE WHEN runs THEN lease_until END,
             finished_at = CASE WHEN waits THEN statement_timestamp() END,
             run_at = least(run_at, statement_timestamp())
         FROM chosen WHERE task.id = chosen.id AND (waits OR runs)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db.models.functions import Now
 
-from scheduler import hints, running, sweep
+from scheduler import endings, hints, running, sweep
 from scheduler.models import Task
 from scheduler.states import State
 from scheduler.worker import consumer
@@ -36,7 +36,7 @@ def take_all(source):
 
 def record(floor, *runs):
     for run in runs:
-        run.end(None, None)
+        run.settle(endings.after_success(None))
         floor.hand_in(run)
     ended = floor.wait_for_ended(0)
     running.record(ended)

@@ -1,6 +1,6 @@
 import pytest
 
-from scheduler import queries, running, sweep
+from scheduler import endings, queries, running, sweep
 from scheduler.models import Task
 from scheduler.states import State
 from tests.actors import echo
@@ -69,7 +69,7 @@ def test_the_newer_ending_counts_when_one_worker_records_both():
     message = echo.send()
     old = crash(message)
     new = claim(message)
-    new.end("new", None)
-    old.end("old", None)
+    new.settle(endings.after_success("new"))
+    old.settle(endings.after_success("old"))
     running.record([new, old])
     assert task_of(message).result == "new"
