@@ -1,6 +1,6 @@
 """Every button that changes something. One view runs them all: by POST, with a permission, and logged."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST
 from dashboard.admin.cells import counted
 
 MOST_LOGGED_SINGLY = 100
+MOST_PROBLEMS_TOLD = 5
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,12 @@ def action(*details: Any, **options: Any) -> Callable[[Callable[[Any], Result]],
     return register
 
 
-def tally(verb: str, count: int, noun: str, otherwise: str) -> Result:
-    return Result(f"{verb} {counted(count, noun)}.") if count else Result(warning=otherwise)
+def tally(verb: str, count: int, noun: str, otherwise: str, problems: Sequence[str] = ()) -> Result:
+    more = len(problems[MOST_PROBLEMS_TOLD:])
+    warning = " ".join(problems[:MOST_PROBLEMS_TOLD]) + (f" And {more:,} more." if more else "")
+    return (
+        Result(f"{verb} {counted(count, noun)}.", warning) if count else Result(warning=warning or otherwise)
+    )
 
 
 @require_POST
@@ -77,16 +82,12 @@ def perform(request: HttpRequest, name: str, choose: Callable[..., QuerySet[Any]
         _log(request, wanted.model, subjects, result.done)
     if result.response:
         return result.response
-    tell(request, result)
+    messages.success(request, result.done)
+    messages.warning(request, result.warning)
     back = request.POST.get("next", "")
     return redirect(
         back if back[:1] == "/" and url_has_allowed_host_and_scheme(back, None) else "admin:index"
     )
-
-
-def tell(request: HttpRequest, result: Result) -> None:
-    messages.success(request, result.done)
-    messages.warning(request, result.warning)
 
 
 def log(request: HttpRequest, model: type[Model], pk: object, subject: str, done: str) -> None:

@@ -15,7 +15,17 @@ _TONES = {
     "good": ("success", "succeeded", "processed", "healthy", "active", "live"),
     "busy": ("running", "processing", "importing", "enqueued", "leader"),
     "warn": ("partial", "interrupted", "empty", "shrunk", "retrying", "corrected", "filtered"),
-    "bad": ("failed", "dead letter", "crashed", "failing", "hidden", "silent", "blocked", "locked out"),
+    "bad": (
+        "failed",
+        "dead letter",
+        "crashed",
+        "failing",
+        "hidden",
+        "silent",
+        "blocked",
+        "locked out",
+        "no worker",
+    ),
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words}
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.admin import display
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import OuterRef, Q, QuerySet
@@ -14,7 +13,7 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
 from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, log, tally
+from dashboard.admin.actions import Result, action, tally
 from dashboard.admin.feed_form import FeedForm
 from dashboard.admin.lists import Filter, Options
 from dashboard.admin.pages import Page, View
@@ -89,12 +88,11 @@ class HealthFilter(Filter):
 
 
 class FeedPage(Page):
-    title, icon = "Feeds", "rss_feed"
+    title, icon, add_label = "Feeds", "rss_feed", "Add a feed"
     when_empty = (
         "No feeds yet",
         "Add the address of a feed or of a company's board, and see its listings before you save.",
     )
-    change_list_template = "dashboard/feeds.html"
     detail_template = "dashboard/feed.html"
     buttons = (import_now, pause_feeds, resume_feeds)
     list_display = ("feed", "health", "recent_imports", "listings", "last_import", "next_import")
@@ -156,12 +154,15 @@ class FeedPage(Page):
             "logs": logs[:RECENT_IMPORTS],
         }
 
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("feeds.add_feed")
+
     def further_views(self) -> dict[str, View]:
         return {"<int:pk>/edit/": self.edit}
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         self.require(request, "add")
-        return self._form(request, Feed(), "Add a feed")
+        return self._form(request, Feed(), self.add_label)
 
     def edit(self, request: HttpRequest, pk: int) -> HttpResponse:
         self.require(request, "change")
@@ -183,8 +184,7 @@ class FeedPage(Page):
         else:
             operations.add(feed)
             done = f"Added {feed.name}." + ("" if feed.paused else " Its first import is on its way.")
-        log(request, Feed, feed.pk, feed.name, done)
-        messages.success(request, done)
+        self.report(request, feed.pk, feed.name, done)
         return redirect(self.url("change", feed.pk))
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
@@ -11,7 +10,7 @@ from django.utils.text import Truncator
 from unfold import widgets
 
 from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, log, tally
+from dashboard.admin.actions import Result, action, tally
 from dashboard.admin.forms import code, line
 from dashboard.admin.imports import SourceFilter
 from dashboard.admin.lists import Filter, Options, same_labels
@@ -104,6 +103,8 @@ class RemoteFilter(Filter):
 
 
 class CorrectionForm(forms.ModelForm):  # type: ignore[type-arg]
+    in_columns = True
+
     class Meta:
         model = Listing
         fields = (*(name for name in curation.CORRECTABLE if name != "description"), "description")
@@ -190,14 +191,11 @@ class ListingPage(Page):
             except forms.ValidationError as error:
                 form.add_error(None, error)
         intro = "What you change here stays, whatever later imports say. The other fields follow the feed."
-        return self.render(
-            request, "dashboard/form.html", title, form=form, intro=intro, submit="Save", columns=True
-        )
+        return self.render_form(request, title, form, intro)
 
     def _save(self, request: HttpRequest, listing: Listing, corrections: dict[str, Any]) -> HttpResponse:
         if corrections:
             curation.correct(listing.pk, corrections)
             done = f"Corrected the {', '.join(corrections).replace('_', ' ')}."
-            log(request, Listing, listing.pk, str(listing), done)
-            messages.success(request, done)
+            self.report(request, listing.pk, str(listing), done)
         return redirect(self.url("change", listing.pk))

@@ -9,6 +9,7 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
 from django.db.models import QuerySet
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -16,12 +17,16 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
 
-from dashboard.admin.actions import Action
+from dashboard.admin.actions import Action, log
 from dashboard.admin.cells import NOTHING
 from dashboard.admin.lists import UncountedList
 from dashboard.templatetags.dashboard import action_button
 
 View = Callable[..., HttpResponse]
+
+
+def is_superuser(request: HttpRequest) -> bool:
+    return getattr(request.user, "is_superuser", False)
 
 
 class Page(ModelAdmin):
@@ -33,6 +38,7 @@ class Page(ModelAdmin):
     when_empty: ClassVar[tuple[str, str]]
     buttons: ClassVar[tuple[Action, ...]] = ()
     detail_template: ClassVar[str] = ""
+    add_label: ClassVar[str] = ""
     is_live = True
 
     actions = None
@@ -58,6 +64,16 @@ class Page(ModelAdmin):
     def render(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
         context = self.admin_site.each_context(request) | {"title": title, "page": self} | context
         return TemplateResponse(request, template, context)
+
+    def render_form(
+        self, request: HttpRequest, title: str, form: BaseForm, intro: str, submit: str = "Save"
+    ) -> HttpResponse:
+        return self.render(request, "dashboard/form.html", title, form=form, intro=intro, submit=submit)
+
+    def report(self, request: HttpRequest, pk: object, subject: str, done: str) -> None:
+        """Log what a form has done, and tell the user."""
+        log(request, self.model, pk, subject, done)
+        messages.success(request, done)
 
     def require(self, request: HttpRequest, verb: str) -> None:
         if not request.user.has_perm(f"{self.opts.app_label}.{verb}_{self.opts.model_name}"):

@@ -2,19 +2,51 @@
 
 from typing import Any
 
+from axes.models import AccessAttempt
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group, User
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils import timezone
 from unfold.sites import UnfoldAdminSite
 
-from dashboard.admin import actions, feeds, imports, listings, tasks
+from dashboard.admin import (
+    actions,
+    deliveries,
+    feeds,
+    imports,
+    listings,
+    overview,
+    people,
+    schedules,
+    tasks,
+    tokens,
+    workers,
+)
+from dashboard.api.models import Token
+from importer.delivery.models import Delivery
 from importer.feeds.models import Feed, ImportLog, Listing
-from scheduler.models import Task
+from scheduler.models import PausedQueue, Schedule, Task, Worker
 
 SECTIONS: dict[str, dict[type[Model], Any]] = {
     "Import": {Feed: feeds.FeedPage, ImportLog: imports.ImportPage, Listing: listings.ListingPage},
-    "Run": {Task: tasks.TaskPage},
+    "Send": {Delivery: deliveries.DeliveryPage},
+    "Run": {
+        Task: tasks.TaskPage,
+        PausedQueue: workers.QueuePage,
+        Worker: workers.WorkerPage,
+        Schedule: schedules.SchedulePage,
+    },
+    "Access": {
+        Token: tokens.TokenPage,
+        User: people.UserPage,
+        Group: people.GroupPage,
+        AccessAttempt: people.LockOutPage,
+        LogEntry: people.ActivityPage,
+    },
 }
 
 
@@ -27,6 +59,12 @@ class Site(UnfoldAdminSite):
 
     def extra_urls(self) -> list[URLPattern]:
         return [path("do/<name>/", self.admin_view(actions.perform), {"choose": self._choose}, "perform")]
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        context = self.each_context(request) | {"title": "Overview"}
+        if request.user.has_perms(overview.PERMISSIONS):
+            context |= {"live": True, **overview.overview(timezone.now())}
+        return TemplateResponse(request, "dashboard/overview.html", context)
 
     def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> HttpResponse:
         return redirect("admin:index")

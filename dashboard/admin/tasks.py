@@ -4,7 +4,6 @@ from inspect import signature
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.contrib.admin import display
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Max, QuerySet
@@ -15,10 +14,10 @@ from django.template.loader import render_to_string
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, log, tally
+from dashboard.admin.actions import Result, action, tally
 from dashboard.admin.forms import JsonField, code
 from dashboard.admin.lists import Filter, Options, same_labels
-from dashboard.admin.pages import Page, View
+from dashboard.admin.pages import Page, View, is_superuser
 from importer.feeds.models import ImportLog
 from scheduler import control, stats
 from scheduler.models import Task
@@ -57,8 +56,8 @@ def discard_tasks(tasks: QuerySet[Task]) -> Result:
     return tally("Discarded", control.discard(tasks), "task", "Only a dead letter can be discarded.")
 
 
-def actor_names() -> list[tuple[str, str]]:
-    return list(same_labels(sorted(actors())))
+def actor_choices() -> list[tuple[str, str]]:
+    return [("", "Choose an actor"), *same_labels(sorted(actors()))]
 
 
 class StateFilter(Filter):
@@ -73,7 +72,7 @@ class ActorFilter(Filter):
     parameter_name, title, everything = "actor", "actor", "All actors"
 
     def options(self) -> Options:
-        return actor_names()
+        return same_labels(sorted(actors()))
 
 
 class QueueFilter(Filter):
@@ -93,9 +92,7 @@ class ErrorFilter(Filter):
 
 
 class RunForm(forms.Form):
-    actor = forms.ChoiceField(
-        choices=lambda: [("", "Choose one"), *actor_names()], widget=UnfoldAdminSelectWidget
-    )
+    actor = forms.ChoiceField(choices=actor_choices, widget=UnfoldAdminSelectWidget)
     args = JsonField(list, label="Arguments", widget=code('["a name", 3]'))
     kwargs = JsonField(dict, label="Keyword arguments", widget=code('{"force": true}'))
 
@@ -162,19 +159,15 @@ class TaskPage(Page):
         return self.render(request, "dashboard/dead_letters.html", "Dead letters", **context)
 
     def run(self, request: HttpRequest) -> HttpResponse:
-        if not getattr(request.user, "is_superuser", False):
+        if not is_superuser(request):
             raise PermissionDenied
         form = RunForm(request.POST or None)
         if not form.is_valid():
             intro = "This sends one task. A worker runs it with the usual retries, and keeps its result."
-            return self.render(
-                request, "dashboard/form.html", "Run an actor", form=form, intro=intro, submit="Run"
-            )
+            return self.render_form(request, "Run an actor", form, intro, "Run")
         given = form.cleaned_data
         message = actors()[given["actor"]].send_with_options(
             args=tuple(given["args"]), kwargs=given["kwargs"]
         )
-        done = f"Sent a task to {message.actor_name}."
-        log(request, Task, message.message_id, message.actor_name, done)
-        messages.success(request, done)
+        self.report(request, message.message_id, message.actor_name, f"Sent a task to {message.actor_name}.")
         return redirect(self.url("change", message.message_id))

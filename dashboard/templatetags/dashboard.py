@@ -12,6 +12,8 @@ from django.utils.safestring import mark_safe
 from dashboard.admin import cells
 from dashboard.admin.actions import ACTIONS, Action
 
+LONGEST_TEXT = 100_000
+
 register = template.Library()
 for name in ("arguments", "badge", "between", "counted", "exact", "number", "span", "tone", "when"):
     register.filter(name, getattr(cells, name))
@@ -82,3 +84,10 @@ def trimmed(html: str) -> str:
 def description(html: str) -> str:
     """A listing's HTML, without the images that would tell their host who is reading."""
     return mark_safe(nh3.clean(html, tags=nh3.ALLOWED_TAGS - {"img"}, url_relative="deny"))
+
+
+@register.filter
+def start(text: str) -> str:
+    """As much of a payload or an answer as a page can bear."""
+    more = len(text) - LONGEST_TEXT
+    return f"{text[:LONGEST_TEXT]}\n\n… and {more:,} more characters" if more > 0 else text

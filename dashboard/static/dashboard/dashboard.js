@@ -57,6 +57,8 @@
     // A date changes with each digit of its year.
     const isHalfTyped = target.type === "date" && target.value.startsWith("0");
     if (target.closest(".jm-filters") && !isHalfTyped) target.form.submit();
+    const { most } = target.dataset;
+    if (most) target.setCustomValidity(target.files.length > most ? `Choose at most ${most} files at a time.` : "");
     const ticks = all("input[name=chosen]");
     if (target.matches(".jm-tick-all")) ticks.forEach((tick) => (tick.checked = target.checked));
     all("#bulk output").forEach((count) => (count.value = ticks.filter((tick) => tick.checked).length));

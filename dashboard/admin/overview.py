@@ -1,0 +1,69 @@
+"""The first page: is it working, and if not, why?"""
+
+from datetime import datetime
+from typing import Any
+
+from dashboard.admin import charts
+from dashboard.admin.actions import Result, action
+from dashboard.admin.feeds import state_of
+from dashboard.attention import concerns
+from importer.delivery.status import delivery_status
+from importer.feeds.history import totals_by_source
+from importer.feeds.models import Feed, Listing
+from importer.mirror.actors import send_sync
+from importer.mirror.status import mirror_status
+from scheduler import stats
+from scheduler.models import Task, Worker
+from scheduler.states import State
+
+# It shows a part of each of these.
+PERMISSIONS = ("delivery.view_delivery", "feeds.view_feed", "scheduler.view_task")
+MOST_SOURCES = 10
+MOST_RUNNING = 8
+
+
+@action(Task, "Sync now", "sync", "scheduler.change_task", on_records=False)
+def sync_mirror(_: str) -> Result:
+    send_sync()
+    return Result("Asked a worker to bring the mirror up to date.")
+
+
+def overview(now: datetime) -> dict[str, Any]:
+    delivery, mirror = delivery_status(now), mirror_status()
+    feeds = {
+        feed.name: feed
+        for feed in Feed.objects.only(
+            "name", "paused", "problem", "failures", "last_success_at", "open_listings"
+        )
+    }
+    tasks = stats.task_counts()
+    by_day = charts.listings_by_day(now)
+    return {
+        "concerns": [(concern, feeds.get(concern.subject)) for concern in concerns(now, delivery, mirror)],
+        "active_listings": Listing.objects.active().count(),
+        "today": by_day.columns[-1].values,
+        "active_feeds": sum(not feed.paused for feed in feeds.values()),
+        "paused_feeds": sum(feed.paused for feed in feeds.values()),
+        "workers": Worker.objects.live().count(),
+        "tasks": tasks,
+        "delivery": delivery,
+        "mirror": mirror,
+        "by_day": by_day,
+        "by_hour": charts.attempts_by_hour(now),
+        "ramp": charts.warm_up(now),
+        "running": Task.objects.filter(state=State.PROCESSING).order_by("run_at")[:MOST_RUNNING],
+        "queues": stats.queue_stats(),
+        **_sources(feeds),
+    }
+
+
+def _sources(feeds: dict[str, Feed]) -> dict[str, Any]:
+    totals = totals_by_source()
+    imported = [feed for feed in feeds.values() if feed.name in totals]
+    largest = sorted(imported, key=lambda feed: -feed.open_listings)[:MOST_SOURCES]
+    rows = [
+        {"feed": feed, "state": state_of(feed), "seconds": sums["duration"] / sums["imports"] / 1000, **sums}
+        for feed in largest
+        for sums in [totals[feed.name]]
+    ]
+    return {"sources": rows, "source_count": len(imported)}

@@ -1,0 +1,130 @@
+"""Who may log in, who is locked out, and what everyone has done."""
+
+from typing import Any
+
+from axes.models import AccessAttempt
+from axes.utils import reset
+from django.conf import settings
+from django.contrib.admin import display
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.models import Group, User
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.text import Truncator
+from unfold import forms
+from unfold.admin import ModelAdmin
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
+
+from dashboard.admin import cells
+from dashboard.admin.actions import Result, action, tally
+from dashboard.admin.pages import Page
+
+
+@action(AccessAttempt, "Unlock", "lock_open", "axes.delete_accessattempt")
+def unlock(attempts: QuerySet[AccessAttempt]) -> Result:
+    chosen = list(attempts)
+    for attempt in chosen:
+        reset(ip=attempt.ip_address, username=attempt.username)
+    return tally("Lifted", len(chosen), "lock-out", "That lock-out has ended.")
+
+
+class EditablePage(Page):
+    """The dashboard's list, with Django's own forms."""
+
+    is_live = False
+    change_view = ModelAdmin.change_view
+    has_add_permission = ModelAdmin.has_add_permission
+    has_change_permission = ModelAdmin.has_change_permission
+    has_delete_permission = ModelAdmin.has_delete_permission
+
+    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[str]:
+        return [self.list_display[0]]
+
+
+class UserPage(EditablePage, UserAdmin):  # type: ignore[misc, type-arg]
+    title, icon, add_label = "Users", "person", "Add a user"
+    when_empty = ("No users", "Add one, and give it a group.")
+    form, add_form = forms.UserChangeForm, forms.UserCreationForm
+    change_password_form = forms.AdminPasswordChangeForm
+    add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "groups")}),)
+    fieldsets = (
+        (None, {"fields": ("username", "password", "email")}),
+        ("Access", {"fields": ("groups", "is_superuser", "is_staff", "is_active")}),
+    )
+    filter_horizontal = list_filter = ()
+    list_display = ("username", "role", "email", "last_seen")
+    search_help_text = "Search by name or e-mail"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.prefetch_related("groups")
+
+    def role(self, user: User) -> str:
+        if not (user.is_active and user.is_staff):
+            return cells.badge("cannot log in")
+        return "Superuser" if user.is_superuser else ", ".join(map(str, user.groups.all())) or cells.NOTHING
+
+    @display(description="Last login")
+    def last_seen(self, user: User) -> str:
+        return cells.when(user.last_login)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "groups":
+            advice = "A Viewer sees everything and changes nothing. An Operator also acts."
+            return db_field.formfield(widget=UnfoldAdminCheckboxSelectMultipleWidget, help_text=advice)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = obj.is_staff or not change  # The dashboard is all that a new user is for.
+        super().save_model(request, obj, form, change)
+
+
+class GroupPage(EditablePage, GroupAdmin):  # type: ignore[misc]
+    title, icon, add_label = "Groups", "group", "Add a group"
+    when_empty = ("No groups", "“jobmill migrate” brings back Viewer and Operator.")
+    list_display = ("name", "members")
+    search_fields = ()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
+        return Group.objects.annotate(members=Count("user"))
+
+    def members(self, group: Any) -> str:
+        return cells.number(group.members)
+
+
+class LockOutPage(Page):
+    title, icon = "Lock-outs", "lock"
+    when_empty = ("Nobody is locked out", "Recent wrong passwords are listed here, by name and address.")
+    buttons = (unlock,)
+    list_display = ("username", "ip_address", "state", "last_try")
+    ordering = ("-attempt_time",)
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return AccessAttempt.objects.filter(attempt_time__gt=timezone.now() - settings.AXES_COOLOFF_TIME)
+
+    def state(self, attempt: AccessAttempt) -> str:
+        word = "locked out" if attempt.failures_since_start >= settings.AXES_FAILURE_LIMIT else "retrying"
+        return cells.with_note(
+            cells.badge(word), cells.counted(attempt.failures_since_start, "wrong password")
+        )
+
+    def last_try(self, attempt: AccessAttempt) -> str:
+        return cells.when(attempt.attempt_time)
+
+
+class ActivityPage(Page):
+    title, icon = "Activity", "receipt_long"
+    when_empty = ("Nothing has been done yet", "Every action taken in the dashboard is recorded here.")
+    list_display = ("time", "user", "subject", "action")
+    list_select_related = ("user",)
+    ordering = ("-id",)
+
+    def time(self, entry: LogEntry) -> str:
+        return cells.with_note(cells.when(entry.action_time), cells.exact(entry.action_time))
+
+    def subject(self, entry: LogEntry) -> str:
+        return Truncator(entry.object_repr).chars(60)
+
+    def action(self, entry: LogEntry) -> str:
+        return entry.get_change_message() if entry.change_message else entry.get_action_flag_display()

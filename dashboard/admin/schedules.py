@@ -1,0 +1,167 @@
+"""Schedules: the rule in words, the next runs, and running one now."""
+
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from unfold.widgets import UnfoldAdminSelectWidget
+
+from dashboard.admin import cells
+from dashboard.admin.actions import Result, action, tally
+from dashboard.admin.forms import JsonField, code, line
+from dashboard.admin.pages import Page, View, is_superuser
+from dashboard.admin.tasks import actor_choices
+from scheduler import schedules
+from scheduler.models import Schedule
+
+RUNS_SHOWN = 8
+
+
+@action(Schedule, "Run now", "bolt", "scheduler.change_schedule")
+def run_schedules(chosen: QuerySet[Schedule]) -> Result:
+    sent, problems = 0, []
+    for schedule in chosen:
+        try:
+            schedules.run_now(schedule)
+            sent += 1
+        except ValueError as error:
+            problems.append(f"{schedule}: {error}")
+    return tally("Sent", sent, "task", "That schedule has been removed.", problems)
+
+
+@action(Schedule, "Pause", "pause", "scheduler.change_schedule", lambda schedule: not schedule.paused)
+def pause_schedules(chosen: QuerySet[Schedule]) -> Result:
+    return tally(
+        "Paused", _set_paused(chosen, True), "schedule", "Nothing changed: none of them was running."
+    )
+
+
+@action(Schedule, "Resume", "play_arrow", "scheduler.change_schedule", lambda schedule: schedule.paused)
+def resume_schedules(chosen: QuerySet[Schedule]) -> Result:
+    return tally(
+        "Resumed", _set_paused(chosen, False), "schedule", "Nothing changed: none of them was paused."
+    )
+
+
+@action(
+    Schedule,
+    "Remove",
+    "delete",
+    "scheduler.delete_schedule",
+    offered_for=lambda schedule: not schedule.declared_rule or schedule.error,
+    question="Remove the schedule?",
+)
+def remove_schedules(chosen: QuerySet[Schedule]) -> Result:
+    removed = [schedule.delete() for schedule in chosen]
+    return tally("Removed", len(removed), "schedule", "That schedule has been removed.")
+
+
+def _set_paused(chosen: QuerySet[Schedule], paused: bool) -> int:
+    changing = [schedule for schedule in chosen.exclude(paused=paused) if _is_sound(schedule)]
+    for schedule in changing:
+        schedule.paused = paused
+        schedule.save()
+    return len(changing)
+
+
+def _is_sound(schedule: Schedule) -> bool:
+    """A rule that code declares has passed no form."""
+    try:
+        schedule.rule.check(timezone.now())
+    except ValueError:
+        return False
+    return True
+
+
+def _upcoming(schedule: Schedule, most: int) -> list[datetime]:
+    return list(islice(schedule.upcoming(timezone.now()), most)) if _is_sound(schedule) else []
+
+
+class RuleForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Schedule
+        fields = ("cron", "interval", "timezone")
+        labels = {"cron": "Cron rule"}
+        widgets = {"cron": line("0 9 * * MON-FRI"), "interval": line("00:15:00"), "timezone": line()}
+        help_texts = {"interval": "In place of a cron rule, as hours:minutes:seconds."}
+
+
+class ScheduleForm(RuleForm):
+    actor = forms.ChoiceField(choices=actor_choices, widget=UnfoldAdminSelectWidget)
+    args = JsonField(list, label="Arguments", widget=code('["a name", 3]', 2))
+    kwargs = JsonField(dict, label="Keyword arguments", widget=code('{"force": true}', 2))
+
+    class Meta(RuleForm.Meta):
+        fields = ("name", "actor", *RuleForm.Meta.fields, "args", "kwargs")  # type: ignore[assignment]
+        widgets = RuleForm.Meta.widgets | {"name": line()}
+
+
+class SchedulePage(Page):
+    """Choosing the actor and its arguments is running any actor, so that is for superusers."""
+
+    title, icon, add_label = "Schedules", "schedule", "Add a schedule"
+    when_empty = ("No schedules yet", "The built-in ones appear at the scheduler's first tick.")
+    detail_template = "dashboard/schedule.html"
+    buttons = (run_schedules, pause_schedules, resume_schedules)
+    list_display = ("schedule", "rule_", "state", "next_runs")
+    ordering = ("name",)
+
+    def schedule(self, schedule: Schedule) -> str:
+        return cells.with_note(schedule.name, "" if schedule.actor == schedule.name else schedule.actor)
+
+    def rule_(self, schedule: Schedule) -> str:
+        return cells.with_note(
+            schedule.rule.in_words() if _is_sound(schedule) else "Not valid", schedule.cron
+        )
+
+    def state(self, schedule: Schedule) -> str:
+        word = "paused" if schedule.paused else "failing" if schedule.error else "active"
+        return cells.with_note(cells.badge(word), schedule.error)
+
+    def next_runs(self, schedule: Schedule) -> str:
+        if not (runs := _upcoming(schedule, 3)):
+            return cells.NOTHING
+        clock = "%H:%M:%S" if runs[-1].second or runs[0].second else "%a %H:%M"
+        return cells.with_note(
+            cells.when(runs[0]), ", ".join(f"{timezone.localtime(run):{clock}}" for run in runs)
+        )
+
+    def detail_context(self, record: Schedule) -> dict[str, Any]:
+        return {
+            "rule": self.rule_(record),
+            "state": self.state(record),
+            "runs": _upcoming(record, RUNS_SHOWN),
+        }
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return is_superuser(request)
+
+    def further_views(self) -> dict[str, View]:
+        return {"<int:pk>/edit/": self.edit}
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not is_superuser(request):
+            raise PermissionDenied
+        return self._form(request, ScheduleForm(request.POST or None), self.add_label)
+
+    def edit(self, request: HttpRequest, pk: int) -> HttpResponse:
+        self.require(request, "change")
+        if not (schedule := Schedule.objects.filter(pk=pk).first()):
+            return self.gone(request)
+        kind = ScheduleForm if is_superuser(request) and not schedule.declared_rule else RuleForm
+        return self._form(request, kind(request.POST or None, instance=schedule), f"Edit {schedule}")
+
+    def _form(self, request: HttpRequest, form: RuleForm, title: str) -> HttpResponse:
+        if not form.is_valid():
+            return self.render_form(
+                request, title, form, "Give a cron rule or an interval. It takes effect at once."
+            )
+        schedule = form.save()
+        self.report(request, schedule.pk, schedule.name, f"Saved {schedule}: {schedule.rule.in_words()}.")
+        return redirect(self.url("change", schedule.pk))
