@@ -51,18 +51,39 @@ class Document:
 
     def chunks(self, limit: str = "max_bytes", errors: str = "replace") -> Iterator[str]:
         with _reporting_damage():
-            stream = self._decompressed()
-            data = stream.read(_CHUNK_BYTES)
-            decoder = codecs.getincrementaldecoder(_encoding(data, self.charset))(errors)
-            total = 0
-            while data:
-                total += len(data)
-                if max(total, self.size) > getattr(self.limits, limit):
-                    raise FeedError(f"The feed is larger than {self.limits.describe(limit)}.")
-                self.position = self.file.tell()
-                yield decoder.decode(data)
-                data = stream.read(_CHUNK_BYTES)
-            yield decoder.decode(b"", final=True)
+            yield from codecs.iterdecode(self._bytes(limit), self._encoding, errors)
+
+    def utf8_chunks(self) -> Iterator[bytes]:
+        """The text as valid UTF-8. Nearly every feed is that already, and is then only checked."""
+        if self._encoding != "utf-8":
+            yield from (chunk.encode("utf-8", "ignore") for chunk in self.chunks())
+            return
+        with _reporting_damage():
+            pending = b""
+            for chunk in self._bytes("max_bytes"):
+                pending += chunk
+                try:
+                    _, whole = codecs.utf_8_decode(pending)
+                    yield pending[:whole]
+                except UnicodeDecodeError:
+                    text, whole = codecs.utf_8_decode(pending, "replace")
+                    yield text.encode()
+                pending = pending[whole:]
+
+    @cached_property
+    def _encoding(self) -> str:
+        with _reporting_damage():
+            return _stated_encoding(self._decompressed().read(1024), self.charset)
+
+    def _bytes(self, limit: str) -> Iterator[bytes]:
+        stream = self._decompressed()
+        total = 0
+        while data := stream.read(_CHUNK_BYTES):
+            total += len(data)
+            if max(total, self.size) > getattr(self.limits, limit):
+                raise FeedError(f"The feed is larger than {self.limits.describe(limit)}.")
+            self.position = self.file.tell()
+            yield data
 
     def _decompressed(self) -> IO[bytes] | gzip.GzipFile:
         stream: IO[bytes] | gzip.GzipFile = self.file
@@ -76,12 +97,12 @@ class Document:
         return stream
 
 
-def _encoding(start: bytes, charset: str | None) -> str:
+def _stated_encoding(start: bytes, charset: str | None) -> str:
     """The encoding that the byte order mark states, else the document, else the server."""
     for signature, encoding in _SIGNATURES.items():
         if start.startswith(signature):
             return encoding
-    declared = _DECLARATION.search(start, 0, 1024)
+    declared = _DECLARATION.search(start)
     # A declaration that reads as ASCII is not in UTF-16, whatever it says.
     if declared and not declared[1].lower().startswith(b"utf-16"):
         charset = declared[1].decode()

@@ -1,6 +1,5 @@
 """Connections that refuse private addresses, and that are cut when their time is up."""
 
-import logging
 import socket
 import threading
 import time
@@ -21,10 +20,6 @@ from importer.feeds.limits import Limits
 _SLOWEST_BYTES_PER_SECOND = 20_000
 
 _active: ContextVar["Transport | None"] = ContextVar("transport", default=None)
-
-# urllib3 logs whole addresses, keys included.
-for _logger in ("urllib3.connection", "urllib3.connectionpool"):
-    logging.getLogger(_logger).addFilter(lambda record: _active.get() is None)
 
 
 class Transport:

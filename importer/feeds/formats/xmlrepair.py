@@ -17,8 +17,8 @@ _REFERENCE = re.compile(rb"&(?!%s)(?:(#\d{1,8}|#[xX][\da-fA-F]{1,8}|\w{1,32});)?
 _BARE_LESS_THAN = re.compile(rb"<(?=[\s\d=$<>-]|\xc2\xa3|\xe2\x82\xac)")
 
 
-def repair(chunks: Iterable[str]) -> Iterator[bytes]:
-    """The document as UTF-8, a piece for each chunk. A piece is empty while a CDATA section is open."""
+def repair(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """A mended piece for each chunk of UTF-8. A piece is empty while a CDATA section is open."""
     pending = b""
     for number, chunk in enumerate(chunks):
         data = _without_forbidden(chunk)
@@ -30,9 +30,10 @@ def repair(chunks: Iterable[str]) -> Iterator[bytes]:
     yield _mend(pending)
 
 
-def _without_forbidden(text: str) -> bytes:
-    text = text.replace("\ufffe", "").replace("\uffff", "")
-    return text.encode("utf-8", "ignore").translate(_SPACES, _CONTROLS)
+def _without_forbidden(data: bytes) -> bytes:
+    if b"\xef" in data:
+        data = data.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
+    return data.translate(_SPACES, _CONTROLS)
 
 
 def _safe_end(data: bytes) -> int:
@@ -56,5 +57,5 @@ def _mend(data: bytes) -> bytes:
 def _resolve(found: re.Match[bytes]) -> bytes:
     name = (found[1] or b"").decode()
     if name.startswith("#") or f"{name};" in html5:
-        return _without_forbidden(html.escape(html.unescape(f"&{name};")))
+        return _without_forbidden(html.escape(html.unescape(f"&{name};")).encode())
     return b"&amp;" + found[0][1:]

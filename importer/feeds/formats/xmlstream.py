@@ -19,7 +19,7 @@ _TOO_LONG = "The feed has an item, or a stretch with no item, larger than the li
 def parse_head(document: Document) -> Element:
     """The root, with as much below it as the document's first chunk holds."""
     parser = _parser(None, "start")
-    parser.feed(b"".join(repair([document.head])))
+    parser.feed(b"".join(repair([document.head.encode("utf-8", "ignore")])))
     for root in _events(parser):
         return root
     _check(parser)
@@ -64,7 +64,7 @@ def _parser(tag: str | None, event: Literal["start", "end"]) -> etree.XMLPullPar
 def _parse(parser: etree.XMLPullParser, document: Document) -> Iterator[list[Element]]:
     stretch = 0
 
-    def counted(chunks: Iterator[str]) -> Iterator[str]:
+    def counted(chunks: Iterator[bytes]) -> Iterator[bytes]:
         nonlocal stretch
         for chunk in chunks:
             stretch += len(chunk)
@@ -72,7 +72,7 @@ def _parse(parser: etree.XMLPullParser, document: Document) -> Iterator[list[Ele
                 raise FeedError(_TOO_LONG)
             yield chunk
 
-    for data in repair(counted(document.chunks())):
+    for data in repair(counted(document.utf8_chunks())):
         parser.feed(data)
         _check(parser)
         if elements := _events(parser):

@@ -7,8 +7,8 @@ LINK_LENGTH = 2000
 
 _WEB_ADDRESS = re.compile(r"https?://([^/?#\s]+)([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.IGNORECASE | re.DOTALL)
 _TRACKING = re.compile(
-    r"(?:utm_\w*|[gd]clid|[gw]braid|fbclid|msclkid|mc_[ce]id|_hs(?:enc|mi)|_ga|_gl|gh_src"
-    r"|lever-(?:source|origin)[^=]*)(?:=|$)",
+    r"[?&](?:utm_\w*|[gd]clid|[gw]braid|fbclid|msclkid|mc_[ce]id|_hs(?:enc|mi)|_ga|_gl|gh_src"
+    r"|lever-(?:source|origin)[^=&]*)(?:[=&#]|$)",
     re.IGNORECASE,
 )
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp|#0*38);")
@@ -17,13 +17,13 @@ _UNSAFE = re.compile(r'[\x00-\x20\x7f-\x9f"<>\ud800-\udfff]')
 
 def absolute_link(link: str, base_url: str) -> str:
     """The link as an http(s) address, or "" if it is not one."""
-    if "&" in link:
-        link = _ESCAPED_AMPERSAND.sub("&", link)
-    if link and not link.startswith(("https://", "http://")):
-        try:
-            link = f"https://{link}" if link.startswith("www.") else urljoin(base_url, link)
-        except ValueError:
-            return ""
+    link = _unescaped(link)
+    if not link or link.startswith(("https://", "http://")):
+        return link
+    try:
+        link = f"https://{link}" if link.startswith("www.") else urljoin(base_url, link)
+    except ValueError:
+        return ""
     return link if _WEB_ADDRESS.match(link) else ""
 
 
@@ -34,26 +34,26 @@ def clean_link(link: str) -> str | None:
 
 
 def without_tracking(url: str) -> str:
-    if "?" not in url:
+    if "?" not in url or not _TRACKING.search(url):
         return url
     address, hash_sign, fragment = url.partition("#")
     path, _, query = address.partition("?")
-    query = "&".join(_meaningful(query))
+    query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(f"&{pair}"))
     return path + (query and f"?{query}") + hash_sign + fragment
 
 
 def canonical_link(url: str) -> str:
     """The form in which links are compared. Text that is not an http(s) address is returned as it is."""
-    parts = _WEB_ADDRESS.match(url)
+    parts = _WEB_ADDRESS.match(without_tracking(_unescaped(url)))
     if not parts:
         return url
     host, path, query, fragment = parts.groups()
     canonical = host.lower().removesuffix(":443").removesuffix(":80") + path.rstrip("/")
-    if query and (parameters := _meaningful(_ESCAPED_AMPERSAND.sub("&", query))):
-        canonical += "?" + "&".join(sorted(parameters))
+    if query:
+        canonical += "?" + "&".join(sorted(filter(None, query.split("&"))))
     # Single-page sites tell their listings apart by the fragment.
-    return f"{canonical}#{fragment}" if fragment and not _TRACKING.match(fragment) else canonical
+    return f"{canonical}#{fragment}" if fragment and not fragment.startswith("utm_") else canonical
 
 
-def _meaningful(query: str) -> list[str]:
-    return [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]
+def _unescaped(url: str) -> str:
+    return _ESCAPED_AMPERSAND.sub("&", url) if ";" in url else url

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from importer.feeds.normalise import money
 
@@ -46,7 +47,7 @@ _EXTRA = re.compile(r"\W*(?:sign|bonus|equity|relocation|referral|stipend)", re.
 
 @lru_cache(maxsize=4096)
 def _read(text: str, minimum: str, maximum: str, currency: str, period: str) -> Salary:
-    low, high, said = parse_salary(minimum), parse_salary(maximum), parse_salary(text)
+    low, high, said = _parse_field(minimum), _parse_field(maximum), parse_salary(text)
     amounts = (low.minimum or low.maximum, high.maximum or high.minimum)
     least, most = amounts if any(amounts) else (said.minimum, said.maximum)
     if not least and not most:
@@ -57,7 +58,7 @@ def _read(text: str, minimum: str, maximum: str, currency: str, period: str) -> 
         least,
         most,
         money.currency(currency.strip().upper()) or low.currency or high.currency or said.currency,
-        money.period_named(period) or low.period or high.period or said.period,
+        money.period_named(normalize("NFKC", period)) or low.period or high.period or said.period,
     )
 
 
@@ -70,13 +71,13 @@ def read_salary(text: str | None, minimum: str, maximum: str, currency: str, per
 
 def parse_salary(text: str) -> Salary:
     """The first figure or range in the text that is plainly money."""
-    text = _NOT_PAY.sub("", " ".join(text.split()))
+    text = _NOT_PAY.sub("", " ".join(normalize("NFKC", text).split()))
     for found in _RANGE.finditer(text):
         before, after = text[: found.start()], text[found.end() :]
         marks = [m for m in _MARKS.findall(found[0]) if m.lower() in money.SIGNS or money.currency(m)]
         is_money = marks or found["low_times"] or found["high_times"] or money.starts_with_period(after)
         is_alone = not re.search(r"[^\W\d]", _FLOOR.sub("", _CEILING.sub("", before)) + found[0] + after)
-        if (is_money or is_alone or _is_bare_range(found, after)) and not _EXTRA.match(after):
+        if (is_money or is_alone or _is_grouped(found, after)) and not _EXTRA.match(after):
             low, high = _amounts(found)
             if high is None and _CEILING.search(before):
                 low, high = None, low
@@ -92,7 +93,14 @@ def parse_salary(text: str) -> Salary:
     return Salary()
 
 
-def _is_bare_range(found: re.Match[str], after: str) -> bool:
+def _parse_field(value: str) -> Salary:
+    # Spreadsheets, and Java, write large numbers with an exponent.
+    if re.fullmatch(r"\d(?:\.\d+)?[eE]\+?\d\d?", value):
+        value = f"{Decimal(value):.2f}"
+    return parse_salary(value)
+
+
+def _is_grouped(found: re.Match[str], after: str) -> bool:
     """As in "50,000 to 60,000 gross": grouped thousands, unlike a year, a grade or a count of hours."""
     return bool(re.fullmatch(r"\d{1,3}(?:[., ]\d{3})+|\d{5,6}", found["low"])) and not after.startswith("/")
 

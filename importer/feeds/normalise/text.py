@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 import nh3
 
@@ -21,7 +22,9 @@ _BREAK = re.compile(r"<(?=/?(?:br|p|div|li|td|h[1-6])\b)", re.IGNORECASE)
 
 def storable(text: str, length: int = SHORT_TEXT_LENGTH) -> str:
     """One line of at most `length` characters, with no control character or lone surrogate."""
-    text = " ".join(_UNSTORABLE.sub("", text).split())
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _UNSTORABLE.sub("", text))
+    text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
