@@ -1,18 +1,20 @@
 """The `jobmill` command: Django's, with the servers made ready and failures told in one line."""
 
+import logging.config
 import os
 import sys
 from pathlib import Path
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError, execute_from_command_line, get_commands
+from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import InterfaceError, OperationalError
 
 from scheduler.supervisor import is_supervised
 
 # These use no server, or look after the servers themselves.
-SELF_SUFFICIENT = {"check", "diffsettings", "down", "makemigrations", "preview_feed", "sendtestemail", "up"}
+SELF_SUFFICIENT = {"check", "diffsettings", "down", "makemigrations", "sendtestemail", "up"}
 USE_MONGODB = {"mirror", "rundramatiq"}
 
 
@@ -36,9 +38,15 @@ def main() -> None:
 
 
 def _run(argv: list[str]) -> None:
+    command = argv[1] if len(argv) > 1 else "help"
+    if command == "preview_feed":
+        # It uses no model, and loading the apps would take longer than all of its work.
+        logging.config.dictConfig(settings.LOGGING)
+        load_command_class("importer.feeds", command).run_from_argv(argv)
+        return
+
     from config.local import startup
 
-    command = argv[1] if len(argv) > 1 else "help"
     django.setup()
     if command in get_commands() and not {"-h", "--help"} & set(argv) and not is_supervised():
         if command == "check":
@@ -49,7 +57,5 @@ def _run(argv: list[str]) -> None:
 
 
 def _database_failure(error: Exception) -> str:
-    from django.conf import settings
-
     server = "The embedded PostgreSQL" if settings.EMBEDDED else "PostgreSQL (DATABASE_URL)"
     return f"{server} failed: {' '.join(str(error).split())}"

@@ -14,12 +14,12 @@ from scheduler.logs import printable
 
 
 def json_value(value: object) -> object:
-    """The JSON form of what `json` does not know: ISO 8601 times in UTC, numbers, and else text."""
+    """A time as ISO 8601 in UTC, an amount as a number, and what else `json` does not know as text."""
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
-    return str(value)
+    return value if isinstance(value, str | int | float | list | dict | None) else str(value)
 
 
 def positive_int(text: str) -> int:

@@ -6,7 +6,7 @@ from datetime import timedelta
 _NAME = r"(?P<name>[\w.%-]+)"
 _SUBDOMAIN = r"(?!(?:www|app|api|apply|jobs|support|help)\.)(?P<name>[\w-]+)"
 _LANGUAGE = r"(?:/[a-z]{2}(?:-[a-z]{2})?)?"
-_GREENHOUSE = "https://boards-api.greenhouse.io/v1/boards/{name}/jobs?content=true"
+_GREENHOUSE = "https://boards-api.greenhouse.io/v1/boards/{name}/jobs?content=true&pay_transparency=true"
 _WORKABLE = "https://apply.workable.com/api/v1/widget/accounts/{name}?details=true"
 
 # Only a board's front page matches. The page of one listing is read as that one listing.
@@ -24,6 +24,10 @@ _FEEDS = {
     rf"{_SUBDOMAIN}\.recruitee\.com(?:/l/\w+)?": "https://{name}.recruitee.com/api/offers/",
     rf"(?:careers|jobs)\.smartrecruiters\.com/{_NAME}": (
         "https://api.smartrecruiters.com/v1/companies/{name}/postings?limit=100"
+    ),
+    # Personio sends only the descriptions that are written in the language asked for.
+    rf"{_SUBDOMAIN}\.jobs\.personio\.(?P<domain>de|com)/?\?(?:.*&)?(?P<language>language=\w+)(?:&.*)?": (
+        "https://{name}.jobs.personio.{domain}/xml?{language}"
     ),
     rf"{_SUBDOMAIN}\.jobs\.personio\.(?P<domain>de|com)": "https://{name}.jobs.personio.{domain}/xml",
     rf"{_SUBDOMAIN}(?P<region>(?:\.na)?)\.teamtailor\.com{_LANGUAGE}(?:/jobs)?": (

@@ -24,7 +24,11 @@ _SIGNATURES = {
     b"<\0": "utf-16-le",
     b"\0<": "utf-16-be",
 }
-_DECLARATION = re.compile(rb"""(?:^\s*<\?xml[^>]*encoding|<meta[^>]*charset)\s*=\s*["']?([\w.:-]+)""", re.I)
+# A <meta> counts only in a page, and not in the description of a feed's first item.
+_DECLARATION = re.compile(
+    rb"""\s*(?:<\?xml[^>]*encoding|<(?:!doctype html|!--|html|head).*?<meta[^>]*charset)\s*=\s*["']?([\w.:-]+)""",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class Document:
@@ -33,6 +37,8 @@ class Document:
         self.limits = limits
         self.url = url
         self.charset = charset
+        # The user's word, for a feed that is wrong about itself.
+        self.chosen_encoding: str | None = None
         self.size = file.seek(0, io.SEEK_END)
         self.position = 0
         self.held_bytes = 0
@@ -54,26 +60,17 @@ class Document:
             yield from codecs.iterdecode(self._bytes(limit), self._encoding, errors)
 
     def utf8_chunks(self) -> Iterator[bytes]:
-        """The text as valid UTF-8. Nearly every feed is that already, and is then only checked."""
-        if self._encoding != "utf-8":
+        """The text as UTF-8. Nearly every feed is that already, and is passed on unchecked."""
+        if self._encoding in ("utf-8", "utf-8-sig"):
+            with _reporting_damage():
+                yield from self._bytes("max_bytes")
+        else:
             yield from (chunk.encode("utf-8", "ignore") for chunk in self.chunks())
-            return
-        with _reporting_damage():
-            pending = b""
-            for chunk in self._bytes("max_bytes"):
-                pending += chunk
-                try:
-                    _, whole = codecs.utf_8_decode(pending)
-                    yield pending[:whole]
-                except UnicodeDecodeError:
-                    text, whole = codecs.utf_8_decode(pending, "replace")
-                    yield text.encode()
-                pending = pending[whole:]
 
     @cached_property
     def _encoding(self) -> str:
         with _reporting_damage():
-            return _stated_encoding(self._decompressed().read(1024), self.charset)
+            return _stated_encoding(self._decompressed().read(1024), self.charset, self.chosen_encoding)
 
     def _bytes(self, limit: str) -> Iterator[bytes]:
         stream = self._decompressed()
@@ -97,15 +94,16 @@ class Document:
         return stream
 
 
-def _stated_encoding(start: bytes, charset: str | None) -> str:
-    """The encoding that the byte order mark states, else the document, else the server."""
+def _stated_encoding(start: bytes, charset: str | None, chosen: str | None) -> str:
+    """The encoding that the byte order mark states, else the user, else the document, else the server."""
     for signature, encoding in _SIGNATURES.items():
         if start.startswith(signature):
             return encoding
-    declared = _DECLARATION.search(start)
+    declared = _DECLARATION.match(start)
     # A declaration that reads as ASCII is not in UTF-16, whatever it says.
     if declared and not declared[1].lower().startswith(b"utf-16"):
         charset = declared[1].decode()
+    charset = chosen or charset
     try:
         "".encode(charset or "utf-8")
         name = codecs.lookup(charset or "utf-8").name

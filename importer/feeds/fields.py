@@ -1,8 +1,10 @@
 """The one model that every format is adapted to."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from decimal import Decimal
+
+from scheduler.console import json_value
 
 JOB_TYPES = ("Full-time", "Part-time", "Contract", "Temporary", "Internship", "Volunteer", "Other")
 SALARY_PERIODS = ("hour", "day", "week", "month", "year")
@@ -51,16 +53,10 @@ WIRE_NAMES = {
     "expires_at": "expiresAt",
 }
 
+# A listing's values are written the same way as those of every command.
+wire_value = json_value
+
 
 def wire_fields(listing: object) -> dict[str, object]:
     """The JSON-ready form of any object that has the attributes of ListingFields."""
     return {wire: wire_value(getattr(listing, name)) for name, wire in WIRE_NAMES.items()}
-
-
-def wire_value(value: object) -> object:
-    """A time as ISO 8601 in UTC, an amount as a number, and anything else as it is."""
-    if isinstance(value, datetime):
-        return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
-    if isinstance(value, Decimal):
-        return int(value) if value == value.to_integral_value() else float(value)
-    return value

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from importer.feeds.fields import WIRE_NAMES
-from importer.feeds.normalise.links import absolute_link, canonical_link, without_tracking
+from importer.feeds.normalise.links import absolute_link, canonical_untracked, without_tracking
 from importer.feeds.normalise.text import storable
 from importer.feeds.redact import mask_echoes, mask_secrets
 
@@ -55,14 +55,11 @@ class Item:
         self.raw = raw
         self.context = context
         self.link = absolute_link(raw.link, context.base_url)
-        identity = canonical_link(raw.id or self.link) or "\x1f".join(
+        given_id, link = without_tracking(raw.id), without_tracking(self.link)
+        identity = canonical_untracked(given_id or link) or "\x1f".join(
             (raw.title, raw.company, raw.location, raw.description)
         )
-        content = _encode(
-            "\x1f".join(
-                (context.fingerprint, without_tracking(raw.id), without_tracking(self.link), *raw[2:])
-            )
-        )
+        content = _encode("\x1f".join((context.fingerprint, given_id, link, *raw[2:])))
         self.key = sha256(_encode(identity)).digest()[:16]
         self.digest = sha256(content).digest()[:16]
         self.size = len(content)

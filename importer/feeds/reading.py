@@ -1,6 +1,7 @@
 """From a feed's address to its items: fetch every page, then stream them in batches."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -19,7 +20,7 @@ from importer.feeds.item import Context, Item
 from importer.feeds.limits import MB, Limits
 from importer.feeds.normalise.links import absolute_link
 from importer.feeds.normalise.text import storable
-from importer.feeds.redact import find_secrets, mask_secrets, public_url
+from importer.feeds.redact import find_secrets, mask_secrets, public_url, redact_url
 from importer.feeds.rules import Rules
 
 __all__ = ["PARSER_VERSION", "Item", "Reading", "Source", "open_feed"]
@@ -135,7 +136,10 @@ def _read_file(source: Source, limits: Limits, files: ExitStack) -> Reading:
             pipe, file = file, files.enter_context(TemporaryFile())  # noqa: SIM115
             shutil.copyfileobj(pipe, file)
     except OSError as error:
-        raise FeedError(f"The file {source.location} cannot be read: {error.strerror}.") from None
+        looks_like_address = re.match(r"www\.|[\w-]+(?:\.[\w-]+)+[/?]", source.location)
+        hint = " (an address starts with https://)" if looks_like_address else ""
+        name = redact_url(source.location)
+        raise FeedError(f"The file {name} cannot be read: {error.strerror}{hint}.") from None
     page = read_page(Document(file, limits), _mapping(source))
     return Reading(source, limits, [page], complete=page.next_url is None)
 

@@ -14,6 +14,8 @@ _SECRET_NAME = re.compile(
 )
 # A long run of letters and digits is a key, whatever it is called.
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z])(?:.*[a-z\d]{20}.*|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})", re.I)
+# Except where it says whose listings these are. The feed's links repeat that, and are no use without it.
+_IDENTIFIER = re.compile(r"(?:(?:c|job_?)?id|(?:company|employer|org|board|site|tenant)(?:_?id)?)=", re.I)
 _PLAIN_HEADER = re.compile(r"accept.*|user-agent|content-type|cache-control|referer|origin|host", re.I)
 # Not urlsplit, which raises on a mistyped address; those hold secrets too.
 _URL = re.compile(
@@ -36,7 +38,7 @@ def redact_url(url: str) -> str:
 def public_url(url: str) -> str:
     """The address without its password and keys, fit to be a listing's link."""
     parts = _split(url)
-    query = "&".join(pair for pair in parts["query"].split("&") if not _secret_value(pair))
+    query = "&".join(pair for pair in parts["query"].split("&") if not _key_value(pair))
     return parts["scheme"] + parts["host"] + _mask_path(parts["path"]) + (query and f"?{query}")
 
 
@@ -44,7 +46,7 @@ def find_secrets(url: str, headers: Mapping[str, str]) -> tuple[str, ...]:
     """Every secret of a request, in each spelling that a server might echo, longest first."""
     parts = _split(url)
     name, _, password = parts["user"].partition(":")
-    found = [password or name, *map(_secret_value, parts["query"].split("&"))]
+    found = [password or name, *map(_key_value, parts["query"].split("&"))]
     found += filter(_RANDOM.fullmatch, parts["path"].split("/"))
     for header, value in headers.items():
         if not _PLAIN_HEADER.fullmatch(header):
@@ -77,6 +79,10 @@ def _secret_value(pair: str) -> str:
     name, equals, value = pair.partition("=")
     value = value if equals else name
     return value if (equals and _SECRET_NAME.search(unquote_plus(name))) or _RANDOM.fullmatch(value) else ""
+
+
+def _key_value(pair: str) -> str:
+    return "" if _IDENTIFIER.match(pair) else _secret_value(pair)
 
 
 def _mask_parameter(pair: str) -> str:

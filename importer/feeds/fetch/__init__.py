@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from tempfile import TemporaryFile
@@ -59,12 +59,12 @@ class Fetcher:
     def _download(self, url: str, conditions: dict[str, str]) -> Download | None:
         with Transport(self._limits, self._deadline) as transport:
             try:
-                with closing(self._follow_redirects(transport, url, conditions)) as response:
-                    if response.status_code == 304 and conditions:
-                        return None
-                    now = datetime.now(UTC)
-                    responses.check_status(response, now)
-                    file = self._save(response, transport)
+                response = self._follow_redirects(transport, url, conditions)
+                if response.status_code == 304 and conditions:
+                    return None
+                now = datetime.now(UTC)
+                responses.check_status(response, now)
+                file = self._save(response, transport)
             except (OSError, HTTPError, ValueError) as error:
                 transport.check_deadline()
                 # The libraries' own messages quote the address, secrets included.

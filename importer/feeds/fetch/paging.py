@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from importer.feeds.errors import FeedError
 from importer.feeds.formats.page import Page
 from importer.feeds.limits import Limits
 
@@ -14,13 +15,16 @@ def follow_pages(first: Page, fetch: Callable[[str], Page], limits: Limits) -> t
         # A board's archive has no end, and its latest pages are a window like any other.
         if not first.is_snapshot and len(pages) >= limits.window_pages:
             break
-        held = sum(page.document.held_bytes for page in pages)
-        if url in visited or len(pages) >= limits.max_pages or held > limits.max_json_bytes:
+        if url in visited:
             return pages, False
+        if len(pages) >= limits.max_pages:
+            raise FeedError(f"The feed has more pages than {limits.describe('max_pages')}.")
         visited.add(url)
         page = fetch(url)
         # A server that ignores the paging parameters sends the same page for ever.
         if page.document.head == pages[-1].document.head:
             return pages, False
         pages.append(page)
+        if sum(page.document.held_bytes for page in pages) > limits.max_json_bytes:
+            raise FeedError(f"The feed's pages are together larger than {limits.describe('max_json_bytes')}.")
     return pages, True

@@ -84,7 +84,7 @@ def explain(error: BaseException, limits: Limits) -> FeedError:
         )
     if caused_by(ssl.SSLCertVerificationError):
         return FeedError("The server's TLS certificate is not trusted, has expired or is for another host.")
-    if caused_by(IncompleteRead, InvalidChunkLength):
+    if caused_by(IncompleteRead, InvalidChunkLength) or error.args == ("Response ended prematurely",):
         return cut_short("the server closed the connection before the end")
     if caused_by(DecodeError):
         return FeedError("The feed's compressed data is damaged.")

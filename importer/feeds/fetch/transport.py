@@ -3,7 +3,7 @@
 import socket
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from contextvars import ContextVar
 from typing import Any, Self
 
@@ -29,7 +29,7 @@ class Transport:
         self._limits = limits
         self._download_deadline = download_deadline
         self._response_deadline = time.monotonic() + limits.response_seconds
-        self._adapters: list[HTTPAdapter] = []
+        self._opened = ExitStack()
         self._sockets: list[socket.socket] = []
         self._finished = threading.Event()
         self._expired = False
@@ -44,21 +44,19 @@ class Transport:
         self._finished.set()
         self._watchdog.join()
         _active.reset(self._token)
-        for adapter in self._adapters:
-            adapter.close()
-        for sock in self._sockets:
-            sock.close()
+        self._opened.close()
 
     def send(self, request: requests.PreparedRequest) -> requests.Response:
         """One request, with no redirect followed. A session would read a redirect's body without a bound."""
         url = str(request.url)
         adapter = _Adapter() if self._limits.allow_private else _PublicAdapter(url.startswith("https"))
-        self._adapters.append(adapter)
+        self._opened.enter_context(closing(adapter))
         with requests.Session() as session:
             environment = session.merge_environment_settings(url, {}, True, None, None)
         timeout = (self._limits.connect_seconds, self._limits.read_seconds)
         verify = environment["verify"] or True
-        return adapter.send(request, True, timeout, verify, proxies=environment["proxies"])
+        response = adapter.send(request, True, timeout, verify, proxies=environment["proxies"])
+        return self._opened.enter_context(response)
 
     def credit(self, received_bytes: int) -> None:
         self._response_deadline += received_bytes / _SLOWEST_BYTES_PER_SECOND
@@ -74,7 +72,7 @@ class Transport:
 
     def watch(self, sock: socket.socket) -> None:
         # A duplicate, because TLS takes over the original.
-        self._sockets.append(sock.dup())
+        self._sockets.append(self._opened.enter_context(sock.dup()))
         if self._expired:
             self._cut()
 

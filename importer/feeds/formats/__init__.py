@@ -38,7 +38,7 @@ _JSON_READERS = (
     remotive.FORMAT.read,
     himalayas.FORMAT.read,
     ashby.FORMAT.read,
-    workable.FORMAT.read,
+    workable.read,
     greenhouse.FORMAT.read,
     lever.FORMAT.read,
     recruitee.FORMAT.read,
@@ -53,8 +53,7 @@ _BINARY = {"PK\x03\x04": "a zip archive or a workbook", "%PDF": "a PDF file"}
 
 
 def read_page(document: Document, mapping: FeedMapping | None) -> Page:
-    if mapping and mapping.encoding:
-        document.charset = mapping.encoding
+    document.chosen_encoding = mapping.encoding if mapping else None
     start = document.head.lstrip("\ufeff\0 \t\r\n")
     if not start:
         raise FeedError("The feed is empty: it has no content at all.", retryable=bool(document.url))

@@ -1,8 +1,10 @@
 """The XML that employers publish for Indeed and for LinkedIn, which differ only in their field names."""
 
+from itertools import starmap
+
 from importer.feeds.document import Document
 from importer.feeds.formats.page import Page, joined
-from importer.feeds.formats.xmlstream import stream
+from importer.feeds.formats.xmlstream import records
 from importer.feeds.formats.xmltree import Element, Fields, children, local_name
 from importer.feeds.item import RawListing
 
@@ -15,12 +17,11 @@ def read(document: Document, root: Element) -> Page | None:
     if not is_source and not names & {"referencenumber", "partnerjobid"}:
         return None
     name = "LinkedIn XML" if "partnerjobid" in names else "Indeed XML"
-    listings = map(_adapt, stream(document, "job"))
+    listings = starmap(_adapt, records(document, "job"))
     return Page(document, name, listings, is_snapshot=True, home_url=Fields(root)["publisherurl"])
 
 
-def _adapt(element: Element) -> RawListing:
-    fields = Fields(element)
+def _adapt(element: Element, fields: Fields) -> RawListing:
     raw = RawListing(
         id=fields.first("referencenumber", "partnerjobid", "id"),
         link=fields.first("url", "applyurl", "link"),

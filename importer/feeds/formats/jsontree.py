@@ -120,7 +120,6 @@ class JsonFormat:
     adapt: Callable[[Node], RawListing]
     is_snapshot: bool
     envelope_marks: tuple[str, ...] = ()
-    company: str | None = None
     is_listed: Callable[[Node], bool] = lambda item: True
     next_url: Callable[[str, Node, int], str | None] = lambda url, root, count: None
 
@@ -135,8 +134,5 @@ class JsonFormat:
         if not fits:
             return None
         listings = adapt_each(filter(self.is_listed, items), self.adapt)
-        if self.company:
-            company = root.text(self.company)
-            listings = (raw._replace(company=company) for raw in listings)
         next_url = self.next_url(document.url, root, len(items.value))
         return Page(document, self.name, listings, self.is_snapshot, next_url)

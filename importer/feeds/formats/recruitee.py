@@ -8,13 +8,20 @@ from importer.feeds.normalise.description import section
 
 def _adapt(item: Node) -> RawListing:
     pay = item["salary"]
+    # "location" names only the main place, or says that the role is remote.
+    others = [
+        joined(*map(place.text, ("city", "state", "country")))
+        for place in item["locations"]
+        if place.text("city") != item.text("city")
+    ]
+    location = item.text("location") or joined(item.text("city"), item.text("country"))
     return RawListing(
         id=item.text("id"),
         link=item.text("careers_url", "careers_apply_url"),
         title=item.text("title"),
         description=section("", item.text("description")) + section("", item.text("requirements")),
         company=item.text("company_name"),
-        location=item.text("location") or joined(item.text("city"), item.text("country")),
+        location=joined(location, *others, separator="; "),
         job_type=item.text("employment_type_code"),
         category=item.text("department", "category_code"),
         salary_min=pay.text("min"),

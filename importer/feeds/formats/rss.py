@@ -2,18 +2,38 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from importer.feeds.document import Document
 from importer.feeds.formats import teamtailor
 from importer.feeds.formats.page import Page, joined, linked_page
-from importer.feeds.formats.xmlstream import stream
+from importer.feeds.formats.xmlstream import records
 from importer.feeds.formats.xmltree import Element, Fields, children, local_name
 from importer.feeds.item import RawListing
 
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 _WE_WORK_REMOTELY = re.compile(r"we ?work ?remotely", re.IGNORECASE)
-_REMOTE_BOARD = re.compile(r"jobicy|himalayas|remotive|remote ?ok\b", re.IGNORECASE)
+_REMOTE_BOARD = re.compile(r"jobicy|himalayas\.app|remotive\.(?:com|io)|remote ?ok\b", re.IGNORECASE)
 _INSTITUTION_AND_PLACE = re.compile(r"([^<\n]{1,300}) \(((?:[^()<\n]|\([^()]*\)){1,200})\)")
+# The first that an item has is taken.
+_ELEMENTS = {
+    "id": ("id", "guid"),
+    "link": ("link",),
+    "title": ("title",),
+    "description": ("encoded", "description"),
+    "company": ("company", "companyname", "company_name", "employer"),
+    "location": ("location", "locationrestriction", "job_location", "address"),
+    "job_type": ("job_type", "jobtype", "employmenttype", "type"),
+    "category": ("job_category", "category", "department", "subject"),
+    "salary": ("salary", "job_salary"),
+    "salary_min": ("salary_min", "minsalary"),
+    "salary_max": ("salary_max", "maxsalary"),
+    "salary_currency": ("salary_currency", "currency"),
+    "salary_period": ("salary_period", "salary_unit"),
+    "remote": ("remote_position", "remote"),
+    "posted_date": ("pubdate", "date", "published", "updated"),
+    "expires_at": ("expires_at", "expirydate", "expiration_date", "expires"),
+}
 
 
 def read(document: Document, root: Element) -> Page | None:
@@ -28,8 +48,7 @@ def read(document: Document, root: Element) -> Page | None:
     remote = "true" if we_work_remotely or _REMOTE_BOARD.search(publisher) else ""
 
     def listings() -> Iterator[RawListing]:
-        for item in stream(document, "item"):
-            fields = Fields(item)
+        for item, fields in records(document, "item"):
             raw = _adapt(item, fields, remote)
             if we_work_remotely:
                 yield _we_work_remotely(raw, fields)
@@ -42,26 +61,23 @@ def read(document: Document, root: Element) -> Page | None:
 
 
 def _adapt(item: Element, fields: Fields, remote: str = "") -> RawListing:
-    guid = fields["guid"] or item.get(_RDF_ABOUT, "")
-    return RawListing(
-        id=fields.get("id", guid),
-        link=fields["link"] or _permalink(item, guid),
-        title=fields["title"],
-        description=fields.first("encoded", "description"),
-        company=fields.first("company", "companyname", "company_name", "employer"),
-        location=fields.first("location", "locationrestriction", "job_location")
-        or joined(fields["city"], fields["state"], fields["country"]),
-        job_type=fields.first("job_type", "jobtype", "employmenttype", "type"),
-        category=fields.first("job_category", "category", "department", "subject"),
-        salary=fields.get("salary", ""),
-        salary_min=fields.first("salary_min", "minsalary"),
-        salary_max=fields.first("salary_max", "maxsalary"),
-        salary_currency=fields.first("salary_currency", "currency"),
-        salary_period=fields.first("salary_period", "salary_unit"),
-        remote=fields.first("remote_position", "remote") or remote,
-        posted_date=fields.first("pubdate", "date", "published", "updated"),
-        expires_at=fields.first("expires_at", "expirydate", "expiration_date", "expires"),
-    )
+    if "guid" not in fields:
+        fields["guid"] = item.get(_RDF_ABOUT, "")
+    if "link" not in fields:
+        fields["link"] = _permalink(item, fields["guid"])
+    if "location" not in fields:
+        fields["address"] = joined(fields["city"], fields["state"], fields["country"])
+    fields.setdefault("remote", remote)
+    return RawListing._make([fields.get(name, "") for name in _chosen(tuple(fields))])
+
+
+@lru_cache(maxsize=256)
+def _chosen(present: tuple[str, ...]) -> list[str]:
+    """The element to take each field from. A feed's items have few shapes, so each is worked out once."""
+    return [
+        next((name for name in _ELEMENTS.get(field, ()) if name in present), "-")
+        for field in RawListing._fields
+    ]
 
 
 def _permalink(item: Element, guid: str) -> str:

@@ -42,6 +42,6 @@ def _next_url(document: Document) -> str | None:
         return int(value) if value.isdecimal() else default
 
     count = sum(1 for _ in stream(document, "item"))
-    if not count or count < min(parameter("per_page", _PAGE_SIZE), _PAGE_SIZE):
+    if not count or count not in (parameter("per_page", _PAGE_SIZE), _PAGE_SIZE):
         return None
     return with_parameter(document.url, "offset", parameter("offset", 0) + count)

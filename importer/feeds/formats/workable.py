@@ -1,8 +1,27 @@
 """Workable's public widget API."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+from importer.feeds.document import Document
 from importer.feeds.formats.jsontree import JsonFormat, Node
-from importer.feeds.formats.page import joined
+from importer.feeds.formats.page import Page, joined
 from importer.feeds.item import RawListing
+
+
+def read(document: Document, root: Node) -> Page | None:
+    page = _FORMAT.read(document, root)
+    return page and replace(page, listings=_merged(page.listings, root.text("name")))
+
+
+def _merged(listings: Iterable[RawListing], company: str) -> Iterable[RawListing]:
+    """A role that is repeated for each of its locations is one listing with them all."""
+    roles: dict[str | int, RawListing] = {}
+    for position, raw in enumerate(listings):
+        first = roles.get(raw.id, raw)
+        places = joined(*first.location.split("; "), *raw.location.split("; "), separator="; ")
+        roles[raw.id or position] = first._replace(company=company, location=places)
+    return roles.values()
 
 
 def _adapt(item: Node) -> RawListing:
@@ -24,12 +43,11 @@ def _place(place: Node) -> str:
     return joined(place.text("city"), place.text("region", "state"), place.text("country"))
 
 
-FORMAT = JsonFormat(
+_FORMAT = JsonFormat(
     "Workable JSON",
     items="jobs",
     item_marks=("shortcode",),
     envelope_marks=("name",),
-    company="name",
     adapt=_adapt,
     is_snapshot=True,
 )

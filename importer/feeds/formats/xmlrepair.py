@@ -12,7 +12,10 @@ _OPEN, _CLOSE = b"<![CDATA[", b"]]>"
 _SPACES = bytes.maketrans(b"\x0b\x0c", b"\n\n")
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r\x0b\x0c")
 _DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)*(\s*)(?:<\?xml\s[^>]*>)?")
-_SOUND_REFERENCE = rb"(?:amp|lt|gt|quot|apos|#0*(?:9|1[03]|3[2-9]|[4-9]\d|[1-9]\d{2,3})|#x[AD]);"
+# Not 128 to 159, by which publishers mean the quotes and dashes of Windows-1252.
+_SOUND_REFERENCE = (
+    rb"(?:amp|lt|gt|quot|apos|#0*(?:9|1[03]|3[2-9]|[4-9]\d|(?!12[89];|1[3-5]\d;)[1-9]\d{2,3})|#x[AD]);"
+)
 _REFERENCE = re.compile(rb"&(?!%s)(?:(#\d{1,8}|#[xX][\da-fA-F]{1,8}|\w{1,32});)?" % _SOUND_REFERENCE)
 _BARE_LESS_THAN = re.compile(rb"<(?=[\s\d=$<>-]|\xc2\xa3|\xe2\x82\xac)")
 
@@ -21,19 +24,22 @@ def repair(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """A mended piece for each chunk of UTF-8. A piece is empty while a CDATA section is open."""
     pending = b""
     for number, chunk in enumerate(chunks):
-        data = _without_forbidden(chunk)
+        data = chunk.translate(_SPACES, _CONTROLS)
         # The declaration must come first, and its encoding no longer holds.
         pending += data if number else _DECLARATION.sub(rb"\1", data)
         cut = _safe_end(pending)
-        yield _mend(pending[:cut])
+        yield _mend(_decoded(pending[:cut]).encode())
         pending = pending[cut:]
-    yield _mend(pending)
+    yield _mend(_decoded(pending).encode())
 
 
-def _without_forbidden(data: bytes) -> bytes:
-    if b"\xef" in data:
-        data = data.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
-    return data.translate(_SPACES, _CONTROLS)
+def xml_text(data: bytes) -> str:
+    """UTF-8 as text, without the characters that XML forbids."""
+    return _decoded(data.translate(_SPACES, _CONTROLS))
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode(errors="replace").replace("\ufffe", "").replace("\uffff", "")
 
 
 def _safe_end(data: bytes) -> int:
@@ -57,5 +63,5 @@ def _mend(data: bytes) -> bytes:
 def _resolve(found: re.Match[bytes]) -> bytes:
     name = (found[1] or b"").decode()
     if name.startswith("#") or f"{name};" in html5:
-        return _without_forbidden(html.escape(html.unescape(f"&{name};")).encode())
+        return xml_text(html.escape(html.unescape(f"&{name};")).encode()).encode()
     return b"&amp;" + found[0][1:]

@@ -7,8 +7,9 @@ from lxml import etree
 
 from importer.feeds.document import Document
 from importer.feeds.errors import FeedError, cut_short
+from importer.feeds.formats.xmlbodies import Bodies
 from importer.feeds.formats.xmlrepair import repair
-from importer.feeds.formats.xmltree import Element
+from importer.feeds.formats.xmltree import Element, Fields
 from importer.feeds.limits import MB
 
 # libxml2's own bound on one text. It also bounds the memory that a document without items can take.
@@ -26,15 +27,25 @@ def parse_head(document: Document) -> Element:
     raise cut_short("its XML ends before the first element")
 
 
+def records(document: Document, tag: str) -> Iterator[tuple[Element, Fields]]:
+    """Like `stream`, and faster, for a format that takes its descriptions only from the fields."""
+    bodies = Bodies()
+    for element in stream(document, tag, prepare=bodies.set_aside):
+        yield element, bodies.restore(Fields(element))
+
+
 def stream(
-    document: Document, tag: str, accept: Callable[[Element], bool] | None = None
+    document: Document,
+    tag: str,
+    accept: Callable[[Element], bool] | None = None,
+    prepare: Callable[[bytes], bytes] = bytes,
 ) -> Iterator[Element]:
     """Each outermost element of this name, in any namespace. It lasts until the next one is asked for."""
     pattern = f"{{*}}{tag}"
     parser = _parser(pattern, "end")
     previous: Element | None = None
     parent: Element | None = None
-    for elements in _parse(parser, document):
+    for elements in _parse(parser, document, prepare):
         for element in elements:
             if element.getparent() is not parent or previous is None:
                 if next(element.iterancestors(pattern), None) is not None or (accept and not accept(element)):
@@ -48,6 +59,7 @@ def stream(
 
 def _parser(tag: str | None, event: Literal["start", "end"]) -> etree.XMLPullParser:
     # Recovery is on only because strict parsing refuses undeclared prefixes. Real damage is still fatal.
+    # Never add collect_ids=False: it makes libxml2 load a DTD from a local file, whatever else is set.
     return etree.XMLPullParser(
         events=(event,),
         tag=tag,
@@ -57,11 +69,12 @@ def _parser(tag: str | None, event: Literal["start", "end"]) -> etree.XMLPullPar
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
 
 
-def _parse(parser: etree.XMLPullParser, document: Document) -> Iterator[list[Element]]:
+def _parse(
+    parser: etree.XMLPullParser, document: Document, prepare: Callable[[bytes], bytes]
+) -> Iterator[list[Element]]:
     stretch = 0
 
     def counted(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -72,7 +85,7 @@ def _parse(parser: etree.XMLPullParser, document: Document) -> Iterator[list[Ele
                 raise FeedError(_TOO_LONG)
             yield chunk
 
-    for data in repair(counted(document.utf8_chunks())):
+    for data in repair(map(prepare, counted(document.utf8_chunks()))):
         parser.feed(data)
         _check(parser)
         if elements := _events(parser):

@@ -48,7 +48,7 @@ def normalise(item: "Item", now: datetime) -> ListingFields:
         salary_max=salary.maximum,
         salary_currency=salary.currency,
         salary_period=salary.period,
-        remote=is_remote(raw.remote, location),
+        remote=is_remote(raw.remote, f"{location or ''}; {raw.job_type[:100]}"),
         link=clean_link(mask_echoes(item.link, context.secrets)),
         posted_date=posted if posted and posted <= now + _CLOCK_ALLOWANCE else None,
         expires_at=parse_date(raw.expires_at, context.date_format),
@@ -64,8 +64,11 @@ def unread_values(item: "Item", fields: ListingFields) -> tuple[str, ...]:
         "salary_min": "an amount",
         "salary_max": "an amount",
     }
-    return tuple(
+    notes = [
         f'{WIRE_NAMES[name]} is left empty: "{item.excerpt()[WIRE_NAMES[name]]}" is not {kind}.'
         for name, kind in expected.items()
         if getattr(fields, name) is None and getattr(item.raw, name).strip("0.")
-    )
+    ]
+    if any("\ufffd" in value for value in item.raw):
+        notes.append("Some characters are lost (\ufffd): the feed may not be in the encoding that it states.")
+    return tuple(notes)

@@ -19,7 +19,9 @@ _RFC_822 = re.compile(
     r"(?:\w+, )?(\d\d?) ([A-Za-z]{3}) (\d{4}) (\d\d:\d\d(?::\d\d)?) ([+-]\d\d:?\d\d|[A-Z]+)"
 )
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
-_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?\d{2,4}\b")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{2,4})\b")
+# JavaScript ends a date with the zone's name in words.
+_COMMENT = re.compile(r" \([^()]{6,}\)$")
 # dateutil takes "GMT+2" the POSIX way, as two hours behind.
 _ZONE_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
 
@@ -69,12 +71,15 @@ def _parse_loosely(text: str) -> datetime | None:
         first, second = int(found[1]), int(found[3])
         # Dates written with dots put the day first everywhere. 01/02/2026 could be either.
         day_first = found[2] == "." or first > 12
+        # 26-06-10 could start with its year.
+        if found[2] == "-" and len(found[4]) == 2:
+            return None
         if not day_first and second <= 12 and first != second:
             return None
     # dateutil fills what is missing from the default, so two defaults agree only on a whole date.
     one, other = (
         parser.parse(
-            _ZONE_BEFORE_OFFSET.sub(" ", text),
+            _ZONE_BEFORE_OFFSET.sub(" ", _COMMENT.sub("", text)),
             default=datetime(year, month, month),  # noqa: DTZ001
             dayfirst=day_first,
             tzinfos=lambda name, offset: _ZONES.get(name) if offset is None else offset,

@@ -46,15 +46,15 @@ def type_and_category(type_text: str | None, category: str | None) -> tuple[str 
     return kind, category
 
 
-def is_remote(stated: str, location: str | None) -> bool | None:
-    """What the feed's own field says, else True for a location such as "Remote, Italy"."""
+def is_remote(stated: str, terms: str) -> bool | None:
+    """What the feed's own field says, else True if the location or the type says so, as in "Remote, Italy"."""
     if stated:
         words = _words(stated[:50])
         if words in _SAYS_REMOTE:
             return True
         if words in _SAYS_NOT_REMOTE or "hybrid" in words:
             return False
-    if location and _REMOTE_PLACE.search(location) and not _QUALIFIED.search(location):
+    if _REMOTE_PLACE.search(terms) and not _QUALIFIED.search(terms):
         return True
     return None
 

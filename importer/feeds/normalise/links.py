@@ -34,7 +34,10 @@ def clean_link(link: str) -> str | None:
 
 
 def without_tracking(url: str) -> str:
-    if "?" not in url or not _TRACKING.search(url):
+    if "?" not in url:
+        return url
+    url = _unescaped(url)
+    if not _TRACKING.search(url, url.index("?")):
         return url
     address, hash_sign, fragment = url.partition("#")
     path, _, query = address.partition("?")
@@ -44,13 +47,18 @@ def without_tracking(url: str) -> str:
 
 def canonical_link(url: str) -> str:
     """The form in which links are compared. Text that is not an http(s) address is returned as it is."""
-    parts = _WEB_ADDRESS.match(without_tracking(_unescaped(url)))
+    return canonical_untracked(without_tracking(url))
+
+
+def canonical_untracked(url: str) -> str:
+    """`canonical_link`, for a link that has been through `without_tracking`."""
+    parts = _WEB_ADDRESS.match(url)
     if not parts:
         return url
     host, path, query, fragment = parts.groups()
     canonical = host.lower().removesuffix(":443").removesuffix(":80") + path.rstrip("/")
-    if query:
-        canonical += "?" + "&".join(sorted(filter(None, query.split("&"))))
+    if query and (query := query.strip("&")):
+        canonical += "?" + "&".join(sorted(query.split("&")))
     # Single-page sites tell their listings apart by the fragment.
     return f"{canonical}#{fragment}" if fragment and not fragment.startswith("utm_") else canonical
 

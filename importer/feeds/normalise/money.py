@@ -40,17 +40,17 @@ _LOWER_CASE_CODES = {
 _LARGEST = Decimal(10) ** 12
 
 _UNITS = {
-    "hour": "hours?|hrs?|h|stunde|std|heure|hora|uur",
+    "hour": "hours?|hrs?|h|stunde|std|heure|hora|uur|godz|timme",
     "day": "day|d|tag|jour|día|dag",
     "week": "week|wk|woche|semaine|semana",
-    "month": "month|mth|mo|monat|mois|mes|mês|maand",
-    "year": "year|yr|y|annum|jahr|an|année|año|ano|jaar",
+    "month": "month|mth|mo|monat|mois|mes|mês|maand|mies|miesiąc|måned|månad",
+    "year": "year|yr|y|annum|jahr|an|année|año|ano|jaar|rok|år",
 }
 _ADVERBS = {
     "hour": r"hourly|p[./]?h|stündlich",
     "day": r"daily|day rate|p[./]?d|per diem",
     "week": r"weekly|p[./]?w|wöchentlich",
-    "month": r"monthly|pcm|p[./]m|monatlich|mensuels?|mensual(?:es)?",
+    "month": r"monthly|pcm|p[./]m|monatlich|miesięcznie|mensuels?|mensual(?:es)?",
     "year": r"yearly|annual(?:ly|ized)?|p[./]? ?a|lpa|jährlich|annuels?|anual(?:es)?",
 }
 _PERIOD = re.compile(

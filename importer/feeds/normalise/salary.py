@@ -17,14 +17,14 @@ class Salary(NamedTuple):
 
 
 _SIGNS = "|".join(rf"(?<![a-z]){re.escape(s)}" if s[0].isalpha() else re.escape(s) for s in money.SIGNS)
-_WORDS = "(?:and|bis|per|pro|par|por|tot|for|net|pcm|lpa|ote|doe|max|min|pay|day)"
+_WORDS = "(?:and|bis|per|pro|par|por|tot|for|net|pcm|lpa|ote|doe|max|min|pay|day|top|all[ -]in)"
 _MARK = rf"(?:{_SIGNS}|(?<![a-z])(?!{_WORDS})[a-z]{{3}})(?![a-z])"
 
 
 def _figure(name: str) -> str:
     return (
         rf"(?:{_MARK} ?){{0,2}}(?<![\d.,])(?P<{name}>(?>{money.NUMBER}))(?! ?%)(?:[.,]-(?![\d$€£]))?"
-        rf"(?: ?(?P<{name}_times>{'|'.join(money.MULTIPLIERS)})(?![a-z]))?(?: ?{_MARK}){{0,2}}"
+        rf"(?: ?(?P<{name}_times>{'|'.join(money.MULTIPLIERS)})(?![a-z&]))?(?: ?{_MARK}){{0,2}}"
     )
 
 
@@ -40,7 +40,7 @@ _FLOOR = re.compile(
     re.IGNORECASE,
 )
 # What follows these is about something else: "£30,000, 37 hours per week" or "$80k plus annual bonus".
-_ASIDE = re.compile(r"[\d+;•|&]|\b(?:plus|with|and|paid|bonus|hours)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"[\d+;•|&]|\b(?:plus|with|and|paid|bonus|hours|days)\b", re.IGNORECASE)
 _NOT_PAY = re.compile(r"\b40[13] ?\(?[kb]\b\)?", re.IGNORECASE)
 _EXTRA = re.compile(r"\W*(?:sign|bonus|equity|relocation|referral|stipend)", re.IGNORECASE)
 
@@ -54,12 +54,12 @@ def _read(text: str, minimum: str, maximum: str, currency: str, period: str) -> 
         return Salary()
     if least and most and least > most:
         least, most = most, least
-    return Salary(
-        least,
-        most,
-        money.currency(currency.strip().upper()) or low.currency or high.currency or said.currency,
-        money.period_named(normalize("NFKC", period)) or low.period or high.period or said.period,
-    )
+    code = money.currency(currency.strip().upper()) or low.currency or high.currency or said.currency
+    per = money.period_named(normalize("NFKC", period)) or low.period or high.period or said.period
+    # "15.125 an hour" is 15 dollars on a pay scale, and 15 thousand pesos.
+    if per == "hour" and re.search(r"\d\.\d{3}\b", f"{minimum} {maximum}" if any(amounts) else text):
+        return Salary()
+    return Salary(least, most, code, per)
 
 
 def read_salary(text: str | None, minimum: str, maximum: str, currency: str, period: str) -> Salary:

@@ -1,12 +1,11 @@
 """`jobmill preview_feed`: show what a feed would give, and store nothing."""
 
-import json
 from argparse import ArgumentParser
 from collections import Counter
 from itertools import islice
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from importer.feeds.errors import FeedError
 from importer.feeds.fields import ListingFields, wire_fields
@@ -15,21 +14,19 @@ from importer.feeds.management.options import add_feed_options, feed_options, is
 from importer.feeds.preview import Entry, Outcome, as_previewed, judge_items
 from importer.feeds.reading import Reading, Source, open_feed
 from importer.feeds.rules import Rules
+from scheduler.console import JobmillCommand, add_json_flag, positive_int
 
 
-class Command(BaseCommand):
+class Command(JobmillCommand):
     help = "Show a feed's listings as they would be stored, one a line. Needs no server."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", help="the address of a feed or a public board, or a file")
-        parser.add_argument("--json", action="store_true", help="print each listing in full, as JSON")
-        parser.add_argument("--limit", type=int, metavar="N", help="read only the first N items")
+        add_json_flag(parser)
+        parser.add_argument("--limit", type=positive_int, metavar="N", help="read only the first N items")
         add_feed_options(parser)
 
     def handle(self, *args: object, **options: Any) -> None:
-        if options["limit"] is not None and options["limit"] < 1:
-            raise CommandError("--limit must be 1 or more.")
         given = feed_options(options)
         source = Source(
             options["source"],
@@ -44,7 +41,7 @@ class Command(BaseCommand):
             with open_feed(as_previewed(source), Limits.from_settings()) as reading:
                 for entry in islice(judge_items(reading), options["limit"]):
                     counts[entry.outcome] += 1
-                    self._show(entry, as_json=options["json"])
+                    self._show(entry, as_json=options["as_json"])
         except FeedError as error:
             raise CommandError(str(error)) from None
         if counts["failed"] and not counts["kept"] + counts["filtered"]:
@@ -52,10 +49,12 @@ class Command(BaseCommand):
         self._remark(_summary(reading, counts))
 
     def _show(self, entry: Entry, *, as_json: bool) -> None:
-        if entry.fields and entry.outcome == "kept":
-            self.stdout.write(json.dumps(wire_fields(entry.fields)) if as_json else _line(entry.fields))
-        else:
+        if not entry.fields or entry.outcome != "kept":
             self._remark(f"{entry.outcome}: {entry.title or entry.source_id}: {entry.reason}")
+        elif as_json:
+            self.write_json(wire_fields(entry.fields))
+        else:
+            self.stdout.write(_line(entry.fields))
         for warning in entry.warnings:
             self._remark(f"note: {entry.title}: {warning}")
 
