@@ -5,6 +5,7 @@ from config.env import load_env_file
 
 load_env_file()
 
+from config.settings.api import *
 from config.settings.core import *
 from config.settings.dashboard import *
 from config.settings.delivery import *

@@ -1,4 +1,4 @@
-"""API tokens."""
+"""API tokens, and the keys of requests that must not be repeated."""
 
 from django.db import models
 from django.db.models import Q
@@ -30,3 +30,13 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class IdempotencyKey(models.Model):
+    digest = models.CharField(
+        max_length=64, primary_key=True, help_text="Of the caller, the feed and the key."
+    )
+    task_id = models.UUIDField(null=True)
+
+    class Meta:
+        default_permissions = []

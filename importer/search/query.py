@@ -1,26 +1,57 @@
-"""Narrows listings by a search text."""
+"""Finds listings by a search text."""
 
+from dataclasses import dataclass
 from typing import TypeVar
 
 from django.db.models import QuerySet
-from django.db.models.expressions import RawSQL
 
 from importer.feeds.models import Listing
-from importer.search.models import Progress
+from importer.search.plan import MANY, Plan
 from importer.search.syntax import parse
 
 Listings = TypeVar("Listings", bound=QuerySet[Listing])
 
-_MATCHES = """
-    SELECT id FROM search_document WHERE words @@ %s::tsquery
-    UNION ALL
-    SELECT id FROM feeds_listing WHERE sequence > %s AND search_heading(title, company, location) @@ %s::tsquery"""
+MOST_RESULTS = 10_000
+MOST_DOCUMENTS_READ = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    ids: list[str]
+    is_complete: bool
 
 
 def search(listings: Listings, text: str) -> Listings:
-    """Those that match, in the same order. A blank text matches all."""
+    """All that match, in the same order. A blank text matches every listing."""
     if not text.strip():
         return listings
     if not (query := parse(text)):
         return listings.none()
-    return listings.filter(pk__in=RawSQL(_MATCHES, [query, Progress.current(), query]))
+    plan = Plan(query)
+    if plan.expected_matches > MANY:
+        return listings.filter(plan.matches(among_candidates=False))
+    return _matches(listings, plan)
+
+
+def first_matches(listings: QuerySet[Listing], at_least: int, text: str, **fields: str) -> Found:
+    """As many matches as a fixed amount of work finds, in order, and `at_least` if there are that many.
+
+    It never gives more than MOST_RESULTS. `fields` are words wanted in `company` or `location`.
+    """
+    if not (query := parse(text, **fields)):
+        return Found([], is_complete=True)
+    plan = Plan(query)
+    is_narrow = plan.expected_candidates <= MANY
+    most = MOST_RESULTS if is_narrow and not query.has_phrase else MOST_DOCUMENTS_READ
+    candidates = listings.filter(plan.candidates()) if is_narrow else listings
+    checked = list(candidates.values_list("pk", plan.matches(among_candidates=is_narrow))[: most + 1])
+    ids = [pk for pk, is_match in checked[:most] if is_match]
+    wanted = min(at_least, MOST_RESULTS)
+    if len(checked) <= most or len(ids) >= wanted:
+        return Found(ids, is_complete=len(checked) <= most)
+    ids = list(_matches(listings, plan).values_list("pk", flat=True)[: wanted + 1])
+    return Found(ids[:wanted], is_complete=len(ids) <= wanted)
+
+
+def _matches(listings: Listings, plan: Plan) -> Listings:
+    return listings.filter(plan.candidates(), plan.matches(among_candidates=True))

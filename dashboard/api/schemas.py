@@ -1,0 +1,165 @@
+"""The shapes of the answers, for the OpenAPI document. The tests hold the answers to them."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from dashboard.api.parameters import ImportState, JobType, SalaryPeriod
+from scheduler.states import State
+
+T = TypeVar("T")
+Id = Annotated[str, Field(alias="_id", pattern="^[0-9a-f]{24}$")]
+Milliseconds = Annotated[int, Field(description="In milliseconds.")]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, extra="forbid")
+
+
+class Success(Shape, Generic[T]):
+    success: Literal[True]
+    data: T
+
+
+class Failure(Shape):
+    success: Literal[False]
+    error: str
+
+
+def answers(data: Any, status: int = 200) -> dict[Any, Any]:
+    """A route's `response`."""
+    return {status: Success[data], frozenset({400, 401, 403, 404, 429, 503}): Failure}
+
+
+class Listing(Shape):
+    id: Id
+    title: str
+    description: str | None = Field(description="Sanitised HTML.")
+    company: str | None
+    location: str | None
+    job_type: JobType | None
+    category: str | None
+    salary: str | None
+    salary_min: float | None
+    salary_max: float | None
+    salary_currency: str | None
+    salary_period: SalaryPeriod | None
+    remote: bool | None
+    link: str | None
+    source: str
+    sources: list[str]
+    source_id: str
+    external_id: str | None
+    posted_date: datetime | None
+    expires_at: datetime | None
+    is_active: bool
+    created_at: datetime
+    updated_at: datetime
+
+
+class Page(Shape):
+    total: int
+    page: int
+    total_pages: int
+
+
+class ListingPage(Page):
+    jobs: list[Listing]
+    total_capped: bool = Field(False, description="Present when a broad search may match more than `total`.")
+
+
+class Change(Shape):
+    id: Id
+    removed: bool
+    job: Listing | None = Field(description="The listing as it is now, or null if it is removed.")
+
+
+class Changes(Shape):
+    changes: list[Change]
+    cursor: str
+    has_more: bool
+
+
+class FailedItem(Shape):
+    source_id: str | None
+    reason: str
+    job_data: dict[str, Any]
+
+
+class ImportLog(Shape):
+    id: Id
+    url: str
+    source: str
+    timestamp: datetime
+    total_fetched: int
+    total_imported: int
+    new_jobs: int
+    updated_jobs: int
+    unchanged_jobs: int
+    duplicate_jobs: int
+    filtered_jobs: int
+    closed_jobs: int
+    failed_jobs: int
+    failed_jobs_details: list[FailedItem]
+    duration: Milliseconds
+    status: ImportState
+    error_message: str | None
+    created_at: datetime
+    updated_at: datetime
+
+
+class ImportLogPage(Page):
+    logs: list[ImportLog]
+
+
+class SourceStats(Shape):
+    source: str = Field(alias="_id")
+    total_imports: int
+    total_jobs: int
+    new_jobs: int
+    updated_jobs: int
+    failed_jobs: int
+    avg_duration: float = Field(description="In milliseconds.")
+
+
+class Progress(Shape):
+    done: int | None
+    total: int | None
+    text: str
+
+
+class Task(Shape):
+    id: str
+    actor: str
+    queue: str
+    state: str = Field(json_schema_extra={"enum": [state.lower() for state in State.values]})
+    args: list[Any]
+    kwargs: dict[str, Any]
+    attempts: int
+    crashes: int
+    progress: Progress
+    result: Any
+    error: str | None
+    created_at: datetime
+    run_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class DeliveryStatus(Shape):
+    day: int
+    quota: int | None
+    sent: int
+    remaining: int | None
+    window: str
+    in_window: bool
+    next_send: datetime | None
+    waiting: str | None
+    blocked: bool
+    needs_person: bool
+    paused: bool
+    pending: int
+    finishes_on: date | None
+    folders: dict[str, str]

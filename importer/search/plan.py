@@ -1,0 +1,82 @@
+"""How one search is put to PostgreSQL.
+
+Its planner does not know that reading a document costs a hundred times as much as an index entry,
+and so picks plans that take seconds. A sample tells how many listings to expect, and that picks the plan.
+"""
+
+from django.db import connection
+from django.db.models import BooleanField, Case, Expression, Func, OuterRef, Q, Subquery, Value, When
+from django.db.models.expressions import RawSQL
+
+from importer.feeds.models import Listing
+from importer.search.models import Document, Progress
+from importer.search.syntax import Query
+
+SAMPLE = 400
+FEW = 12_000  # Up to here, each candidate is looked up and all are sorted.
+MANY = 100_000  # From here, gathering them takes longer than reading the documents of the newest listings.
+
+# A listing that changed after the cursor has an old document or none, so its own heading counts too.
+_CANDIDATES = """ARRAY(
+    SELECT id FROM search_document WHERE words @@ %s::tsquery
+    UNION ALL
+    SELECT id FROM feeds_listing WHERE sequence > %s AND search_heading(title, company, location) @@ %s::tsquery)"""
+
+_SAMPLE = """
+    SELECT avg((words @@ %(exact)s::tsquery)::int) * greatest(total, 0),
+        avg((words @@ %(loose)s::tsquery)::int) * greatest(total, 0)
+    FROM (SELECT reltuples AS total FROM pg_class WHERE oid = 'feeds_listing'::regclass) AS size,
+        (SELECT min(sequence) AS first, max(sequence) AS last FROM feeds_listing) AS span,
+        generate_series(first, last, 1 + (last - first) / %(sample)s) AS place,
+        LATERAL (
+            SELECT coalesce(
+                (SELECT words FROM search_document WHERE id = listing.id), search_heading(title, company, location))
+            FROM feeds_listing AS listing WHERE sequence >= place ORDER BY sequence LIMIT 1) AS sampled (words)
+    WHERE total > %(few)s GROUP BY total"""
+
+
+class Plan:
+    expected_matches: float
+    expected_candidates: float
+
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self.cursor = Progress.current()
+        with connection.cursor() as cursor:
+            cursor.execute(
+                _SAMPLE, {"exact": query.exact, "loose": query.loose, "sample": SAMPLE, "few": FEW}
+            )
+            self.expected_matches, self.expected_candidates = cursor.fetchone() or (0, 0)
+
+    def candidates(self) -> Expression:
+        """True for every match, and for some others. The indexes answer it."""
+        ids = RawSQL(_CANDIDATES, [self.query.loose, self.cursor, self.query.loose])
+        if self.expected_candidates <= FEW:
+            return _condition("pk", ids, joiner=" = ANY(", end=")")
+        # A hash table, which the listings are checked against in their own order.
+        return _condition("pk", ids, joiner=" IN (SELECT unnest(", end=")) IS TRUE")
+
+    def matches(self, *, among_candidates: bool) -> Expression:
+        """True for exactly the matches. It reads the listing's document, unless the index has settled it."""
+        document = Document.objects.filter(pk=OuterRef("pk"))
+        old_description = Func(
+            Subquery(document.values("words")), template="coalesce(ts_filter(%(expressions)s, '{d}'), '')"
+        )
+        heading = Func("title", "company", "location", function="search_heading")
+        changed = Listing.objects.filter(pk=OuterRef("pk")).values(hit=self._hit(heading, old_description))
+        is_settled = among_candidates and not self.query.has_phrase
+        return Case(
+            When(Q(sequence__gt=self.cursor), then=Subquery(changed)),
+            default=Value(True) if is_settled else Subquery(document.values(hit=self._hit("words"))),
+            output_field=BooleanField(),
+        )
+
+    def _hit(self, *vectors: Func | str) -> Expression:
+        words = Func(*vectors, template="(%(expressions)s)", arg_joiner=" || ")
+        return _condition(words, Value(self.query.exact), joiner=" @@ ", end="::tsquery")
+
+
+def _condition(left: Expression | str, right: Expression, *, joiner: str, end: str) -> Expression:
+    return Func(
+        left, right, template=f"(%(expressions)s{end})", arg_joiner=joiner, output_field=BooleanField()
+    )
