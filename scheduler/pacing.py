@@ -54,7 +54,7 @@ class Pace:
 
 @dataclass(frozen=True)
 class Usage:
-    """How far the ramp and one of its days have got. A day `counts` once the API has taken a file."""
+    """How far the ramp and one of its days have got. A day `counts` once the API has judged a file."""
 
     day: date
     ramp_day: int = 1

@@ -6,24 +6,29 @@ import dramatiq
 
 from importer.delivery import gate
 from importer.delivery.backlog import Backlog
-from importer.delivery.gate import Wait
 from importer.delivery.models import Gate
 from scheduler.models import Task
 from scheduler.states import WAITING
 
 SENDER = "send_next_file"
 QUEUE = "delivery"
-# The sweep finds a delayed task up to a second late, so a shorter wait is sat out by the task itself.
+# The sweep finds a delayed task up to a second late, which would hold any pace to one request a second.
+# So a request that is due sooner passes the gate at once, and its task sits out the rest.
 LONGEST_NAP = timedelta(seconds=0.9)
 
 
-def plan(state: Gate) -> Wait | None:
+def plan(state: Gate) -> datetime | None:
     """Call with the gate locked, after anything that may have changed when the next request can leave."""
-    now, backlog = gate.clock(), Backlog.load()
+    now = gate.clock()
+    due = next_due(state, Backlog.load(), now)
+    set_for(due, now)
+    return due
+
+
+def next_due(state: Gate, backlog: Backlog, now: datetime) -> datetime | None:
     state.ready_since = (state.ready_since or now) if backlog.names else None
     wait = gate.wait(state, backlog, now)
-    set_for(wait.until if wait else now, now)
-    return wait
+    return wait.until if wait else now
 
 
 def set_for(moment: datetime | None, now: datetime) -> None:

@@ -1,42 +1,47 @@
 """The pending files, and which of them is next."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain
 from typing import Self
 
-from django.db.models import Exists, OuterRef
+from django.conf import settings
 
-from importer.delivery import folders
+from importer.delivery import folders, payloads
 from importer.delivery.models import Delivery, Status
-from scheduler.models import Task
-from scheduler.states import State
 
 
-@dataclass(frozen=True)
+@dataclass
 class Backlog:
-    names: list[str]
-    claimed: set[str]
-    in_flight: set[str]
+    names: list[str] = field(default_factory=list)
+    claimed: set[str] = field(default_factory=set)
+    in_flight: set[str] = field(default_factory=set)
     # When each may go again. One whose worker died is here too, since its run's token is gone.
-    retries: dict[str, datetime]
+    retries: dict[str, datetime] = field(default_factory=dict)
+    problem: str = ""
 
     @classmethod
     def load(cls) -> Self:
-        is_live = Exists(Task.objects.filter(state=State.PROCESSING, token=OuterRef("token")))
-        unfiled = Delivery.objects.unfiled().annotate(is_live=is_live).order_by("retry_at", "filename")
-        claimed, in_flight, retries = set(), set(), {}
+        try:
+            backlog = cls(folders.pending_names())
+        except OSError as error:
+            return cls(problem=f"{settings.PENDING_DIR} cannot be read: {error.strerror}.")
+        unfiled = Delivery.objects.unfiled().with_liveness().order_by("retry_at", "filename")
         for name, status, retry_at, live in unfiled.values_list("filename", "status", "retry_at", "is_live"):
-            claimed.add(name)
+            backlog.claimed.add(name)
             if live:
-                in_flight.add(name)
+                backlog.in_flight.add(name)
             elif status == Status.PROCESSING and retry_at:
-                retries[name] = retry_at
-        return cls(folders.pending_names(), claimed, in_flight, retries)
+                backlog.retries[name] = retry_at
+        return backlog
 
-    def untried(self) -> Iterator[str]:
-        return (name for name in self.names if name not in self.claimed)
+    def untried(self, without: Container[str] = ()) -> Iterator[str]:
+        """In name order, leaving out those that are still being copied."""
+        for name in self.names:
+            is_free = name not in self.claimed and name not in without and name == folders.text_name(name)
+            if is_free and payloads.is_complete(settings.PENDING_DIR / name):
+                yield name
 
     def ready_at(self, now: datetime, *, probing: bool) -> datetime | None:
         if any(self.untried()) or (probing and self.retries):
@@ -47,3 +52,10 @@ class Backlog:
         """Retries go first, except after a failure: only another file can show whose fault that was."""
         due = (name for name, retry_at in self.retries.items() if probing or retry_at <= now)
         return chain(self.untried(), due) if stumbled else chain(due, self.untried())
+
+    def why_idle(self) -> str:
+        if self.in_flight:
+            return "Waiting for the API's answer."
+        if any(name not in self.claimed for name in self.names):
+            return "Waiting for files that may still be being copied."
+        return "No files are waiting to be sent." if self.names or self.problem else "No files are pending."

@@ -1,7 +1,6 @@
 """What operators do to the delivery."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
@@ -10,7 +9,7 @@ from typing import IO
 from django.conf import settings
 
 from importer.delivery import alarm, folders, gate, payloads
-from importer.delivery.models import Day, Delivery, Gate, Status
+from importer.delivery.models import Day, Delivery, Status
 from scheduler.control import resume_queue
 
 
@@ -34,14 +33,14 @@ def resume() -> None:
     resume_queue(alarm.QUEUE)
     with gate.locked() as state:
         state.paused = False
-        _plan(state)
+        alarm.plan(state)
 
 
 def probe_now() -> None:
     """Cut a blockage's backoff short. The window, the quota and the spacing still hold."""
     with gate.locked() as state:
         state.probe_at = None
-        _plan(state)
+        alarm.plan(state)
 
 
 def reset(*, forget: bool = False) -> None:
@@ -52,7 +51,7 @@ def reset(*, forget: bool = False) -> None:
             Day.objects.all().delete()
             Delivery.objects.exclude(stored_as=None).only("pk").delete()
             state.last_sent_at = None
-        _plan(state)
+        alarm.plan(state)
 
 
 def retry(deliveries: Iterable[Delivery]) -> Retried:
@@ -83,7 +82,7 @@ def upload(name: str, content: bytes | IO[bytes]) -> str:
     except OSError as error:
         raise Refused(_cannot_place(error)) from None
     with gate.locked() as state:
-        _plan(state)
+        alarm.plan(state)
     return name
 
 
@@ -92,7 +91,7 @@ def bring_in(path: Path) -> str:
     name = folders.text_name(path.name)
     if not folders.is_deliverable(name):
         raise Refused("The name must end in .json or .txt, and not start with a dot.")
-    if not path.is_file():
+    if not folders.is_file(path):
         raise Refused(f"There is no file {path}.")
     target = settings.PENDING_DIR / name
     try:
@@ -111,7 +110,7 @@ def _move_back(files: Iterable[tuple[str | None, str]]) -> Retried:
     for stored_as, name in files:
         source = settings.FAILED_DIR / (stored_as or "")
         try:
-            if source.name == stored_as and source.is_file():
+            if stored_as and folders.is_plain_name(stored_as) and folders.is_file(source):
                 with gate.locked():  # The move that put it here may not be recorded yet.
                     folders.move(source, settings.PENDING_DIR / Path(name).name)
                 retried.count += 1
@@ -120,7 +119,7 @@ def _move_back(files: Iterable[tuple[str | None, str]]) -> Retried:
         except OSError as error:
             retried.problems.append(f"{name}: {_cannot_place(error)}")
     with gate.locked() as state:
-        _plan(state)
+        alarm.plan(state)
     return retried
 
 
@@ -128,8 +127,3 @@ def _cannot_place(error: OSError) -> str:
     if isinstance(error, FileExistsError) and settings.PENDING_DIR.is_dir():
         return "Another file of that name is pending."
     return f"The file cannot be put in the pending folder: {error.strerror}."
-
-
-def _plan(state: Gate) -> None:
-    with suppress(OSError):  # The status reports a pending folder that cannot be read.
-        alarm.plan(state)

@@ -7,6 +7,7 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -23,9 +24,22 @@ REUSE_FACTOR = 50
 _listings: dict[Path, tuple[float, list[str]]] = {}
 
 
-def create() -> None:
-    for folder in (settings.PENDING_DIR, settings.PROCESSED_DIR, settings.FAILED_DIR):
-        folder.mkdir(parents=True, exist_ok=True)
+def prepare() -> str:
+    """Make the folders, and give pending files names that PostgreSQL can hold. Returns what went wrong."""
+    try:
+        for folder in (settings.PENDING_DIR, settings.PROCESSED_DIR, settings.FAILED_DIR):
+            folder.mkdir(parents=True, exist_ok=True)
+        for name in pending_names():
+            if not name.isascii() and name != text_name(name):
+                with suppress(FileNotFoundError):
+                    move_aside(settings.PENDING_DIR / name, settings.PENDING_DIR, text_name(name))
+    except OSError as error:
+        return text_name(f"{error.filename} cannot be used: {error.strerror}.")
+    return ""
+
+
+def is_plain_name(name: str) -> bool:
+    return Path(name).name == name
 
 
 def is_deliverable(name: str) -> bool:
@@ -36,7 +50,7 @@ def is_deliverable(name: str) -> bool:
 def names_in(folder: Path) -> list[str]:
     try:
         with os.scandir(folder) as entries:
-            return sorted(entry.name for entry in entries if is_deliverable(entry.name) and _is_file(entry))
+            return sorted(entry.name for entry in entries if is_deliverable(entry.name) and is_file(entry))
     except FileNotFoundError:
         return []
 
@@ -52,10 +66,8 @@ def pending_names() -> list[str]:
     return names
 
 
-def is_settled(path: Path) -> bool:
-    """Whether writing seems to have stopped. A modification time in the future says nothing."""
-    stat = path.stat()
-    return bool(time.time() - min(stat.st_mtime, stat.st_ctime) >= settings.DELIVERY_SETTLE_SECONDS)
+def is_gone(name: str) -> bool:
+    return not os.path.lexists(settings.PENDING_DIR / name)
 
 
 def text_name(name: str) -> str:
@@ -63,12 +75,18 @@ def text_name(name: str) -> str:
     return re.sub(r"[\ud800-\udfff]", "_", name)
 
 
-def move_aside(source: Path, folder: Path, name: str) -> Path:
-    """Move the file into the folder as a.json or, where another file has that name, as a~2.json."""
+def places(folder: Path, name: str) -> Iterator[Path]:
+    """a.json, then a~2.json, a~3.json and so on."""
+    yield folder / name
     stem, dot, suffix = name.rpartition(".")
     stem = stem.encode()[:LONGEST_NAME_BYTES].decode(errors="ignore")
-    for number in count(1):
-        target = folder / (name if number == 1 else f"{stem}~{number}{dot}{suffix}")
+    yield from (folder / f"{stem}~{number}{dot}{suffix}" for number in count(2))
+
+
+def move_aside(source: Path, folder: Path, name: str) -> Path:
+    """Move the file to the first of its places that no other file has."""
+    folder.mkdir(parents=True, exist_ok=True)  # Here, its FileExistsError is not taken for the name's.
+    for target in places(folder, name):
         with suppress(FileExistsError):
             move(source, target)
             break
@@ -99,6 +117,7 @@ def write(content: IO[bytes], target: Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         move(draft, target)
+        _sync(target.parent)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -113,13 +132,23 @@ def _link(source: Path, target: Path) -> None:
         source.rename(target)
 
 
+def _sync(folder: Path) -> None:
+    """The copy's name must outlast a power cut before the original goes. Not every file system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def _is_copy(source: Path, target: Path) -> bool:
     # A symbolic link may lead to the source itself, which is about to go.
     return not target.is_symlink() and filecmp.cmp(source, target, shallow=False)
 
 
-def _is_file(entry: os.DirEntry[str]) -> bool:
+def is_file(entry: os.DirEntry[str] | Path) -> bool:
     try:
         return entry.is_file()
-    except OSError:  # A symbolic link that loops, or leads where we may not look.
+    except OSError:  # A name that is too long, or a symbolic link that loops or leads where we may not look.
         return False

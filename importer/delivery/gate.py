@@ -1,6 +1,7 @@
 """The gate that every request passes: it says when the next may leave, and counts those that do."""
 
 import random
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,6 +50,10 @@ def clock() -> datetime:
         return cast(datetime, cursor.fetchone()[0])
 
 
+def wait_until(moment: datetime) -> None:
+    time.sleep(max(0, (moment - clock()).total_seconds()))
+
+
 def pace() -> Pace:
     return Pace(
         quotas=tuple(settings.WARMUP_SCHEDULE) if settings.WARMUP_ENABLED else (),
@@ -88,7 +93,7 @@ def wait(gate: Gate, backlog: Backlog, now: datetime) -> Wait | None:
         return Wait("Delivery is paused.")
     ready_at = backlog.ready_at(now, probing=bool(gate.blockage))
     if not ready_at or len(backlog.in_flight) >= (1 if gate.blockage else settings.DELIVERY_CONCURRENCY):
-        return Wait("Waiting for the API's answer." if backlog.in_flight else "No files are pending.")
+        return Wait(backlog.why_idle())
     holds = {
         "": now,
         "Waiting to try a file again.": ready_at,
@@ -100,18 +105,18 @@ def wait(gate: Gate, backlog: Backlog, now: datetime) -> Wait | None:
     return Wait(PACE_REASONS[hold] if due > earliest else reason, due) if due > now else None
 
 
-def wait_out_of_turn(gate: Gate, now: datetime, *, force: bool) -> Wait | None:
-    """What holds a request that a person wants sent now."""
-    if not force and not pacing.has_quota(pace(), usage(gate, now)):
-        return Wait(PACE_REASONS[Hold.QUOTA])
-    due = gate.last_sent_at + pace().least_gap if gate.last_sent_at else now
-    return Wait(PACE_REASONS[Hold.SPACING], due) if due > now else None
+def has_quota(gate: Gate, now: datetime) -> bool:
+    return pacing.has_quota(pace(), usage(gate, now))
+
+
+def due_out_of_turn(gate: Gate, now: datetime) -> datetime:
+    """A request that a person wants sent now still keeps to the limit for a minute."""
+    return max(now, gate.last_sent_at + pace().least_gap) if gate.last_sent_at else now
 
 
 def count_request(gate: Gate, now: datetime) -> Ticket:
     used = usage(gate, now)
-    today = Day(used.day, pace().quota(used.ramp_day), used.sent + 1, used.counts)
-    today.save()
+    Day(used.day, pace().quota(used.ramp_day), used.sent + 1, used.counts).save()
     ticket = Ticket(used.day, now, gate.last_sent_at)
     gate.last_sent_at, gate.luck = now, random.random()
     return ticket

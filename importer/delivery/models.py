@@ -3,12 +3,15 @@
 import json
 import math
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from django.db import models
-from django.db.models import Case, F, Q, When
+from django.db.models import Case, Exists, F, OuterRef, Q, When
 
 from importer.ids import ObjectIdField
+from scheduler.models import Task
+from scheduler.states import State
 
 
 class Status(models.TextChoices):
@@ -30,6 +33,11 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def unfiled(self) -> "DeliveryQuerySet":
         """Those whose file is still in the pending folder: they are under way, or await their move."""
         return self.filter(stored_as=None)
+
+    def with_liveness(self) -> Any:
+        """`is_live` says that a running task is sending the file."""
+        sender = Task.objects.filter(state=State.PROCESSING, token=OuterRef("token"))
+        return self.annotate(is_live=Exists(sender))
 
 
 class Delivery(models.Model):
@@ -72,6 +80,12 @@ class Delivery(models.Model):
     def __str__(self) -> str:
         return self.filename
 
+    def succeed(self, now: datetime) -> None:
+        self.status, self.processed_at, self.retry_at, self.error_message = Status.PROCESSED, now, None, ""
+
+    def fail(self, reason: str, now: datetime) -> None:
+        self.status, self.failed_at, self.retry_at, self.error_message = Status.FAILED, now, None, reason
+
     def as_json(self) -> dict[str, Any]:
         return {
             "_id": self.id,
@@ -93,7 +107,9 @@ class Day(models.Model):
     date = models.DateField(primary_key=True)
     quota = models.IntegerField(null=True, blank=True)
     sent = models.IntegerField(default=0, help_text="Requests that may have reached the API.")
-    counts = models.BooleanField(default=False, help_text="The API took a file, so the ramp advances.")
+    counts = models.BooleanField(
+        default=False, help_text="The API took or judged a file, so the ramp advances."
+    )
 
     def __str__(self) -> str:
         return str(self.date)
@@ -112,8 +128,8 @@ class Gate(models.Model):
     luck = models.FloatField(default=0.5, help_text="Picks the next request's jitter.")
 
     answered_at = models.DateTimeField(null=True, help_text="When the API last took or judged a file.")
-    stumbled = models.BooleanField(default=False, help_text="The last request met passing trouble.")
-    streak = models.JSONField(default=list, help_text="The files that have met it in a row.")
+    stumbled = models.BooleanField(default=False, help_text="The last request arrived, and settled nothing.")
+    streak = models.JSONField(default=list, help_text="The files that have met passing trouble in a row.")
     quiet_until = models.DateTimeField(null=True, help_text="As the API asked with Retry-After.")
     blockage = models.TextField(blank=True, help_text="Why only probes are sent.")
     needs_person = models.BooleanField(default=False)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,14 +22,33 @@ class Payload:
     digest: str
     fault: str = ""
 
+    @property
+    def is_whole(self) -> bool:
+        """The start of an object or an array is never valid JSON, so this is no half of a copy."""
+        return not self.fault and self.text.rstrip().endswith(("}", "]"))
 
-def read(path: Path) -> Payload:
-    """Raises FileNotFoundError if the file has gone."""
+
+def is_complete(path: Path) -> bool:
+    """False for a file that has gone, or may still be being copied."""
+    return is_settled(path) or bool((payload := read(path)) and payload.is_whole)
+
+
+def is_settled(path: Path) -> bool:
+    """Whether writing seems to have stopped. A modification time in the future says nothing."""
+    try:
+        stat = path.stat()
+    except OSError:
+        return False
+    return bool(time.time() - min(stat.st_mtime, stat.st_ctime) >= settings.DELIVERY_SETTLE_SECONDS)
+
+
+def read(path: Path) -> Payload | None:
+    """None if the file has gone."""
     try:
         with path.open("rb") as file:
             raw = b"" if (size := path.stat().st_size) > settings.DELIVERY_MAX_BYTES else file.read(size)
     except FileNotFoundError:
-        raise
+        return None
     except OSError as error:
         return Payload("", "unreadable", f"The file cannot be read: {error.strerror}.")
     if size > settings.DELIVERY_MAX_BYTES:
@@ -45,7 +65,7 @@ def parse(raw: bytes) -> Payload:
     try:
         text = raw.decode(encoding)
         if text.strip():
-            return Payload(text, digest(json.loads(text, parse_constant=partial(_refuse_constant, text))))
+            return Payload(text, _digest(text))
         fault = "The file is empty."
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
@@ -60,9 +80,14 @@ def parse(raw: bytes) -> Payload:
     return Payload(shown, hashlib.sha256(raw).hexdigest(), fault)
 
 
-def digest(data: object) -> str:
-    """Of the parsed JSON, so that layout, escapes and the order of keys make no difference."""
+def _digest(text: str) -> str:
+    """Of the parsed JSON, so that layout, escapes, the order of keys and 1 or 1.0 make no difference."""
+    data = json.loads(text, parse_constant=partial(_refuse_constant, text), parse_float=_number)
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+
+
+def _number(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _refuse_constant(text: str, constant: str) -> None:

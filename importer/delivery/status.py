@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Count
 
 from importer.delivery import gate
 from importer.delivery.alarm import QUEUE
 from importer.delivery.backlog import Backlog
-from importer.delivery.models import Day
+from importer.delivery.models import Day, Delivery, Status
 from scheduler import pacing
 from scheduler.models import PausedQueue
 from scheduler.pacing import RampDay
@@ -61,8 +62,8 @@ class DeliveryStatus:
 def delivery_status(now: datetime) -> DeliveryStatus:
     state, pace = gate.peek(), gate.pace()
     state.paused |= PausedQueue.objects.filter(name=QUEUE).exists()
-    backlog, folder_problem = _backlog()
-    folder_problem = folder_problem or state.folder_problem
+    backlog = Backlog.load()
+    folder_problem = backlog.problem or state.folder_problem
     used, pending = gate.usage(state, now), len(backlog.names)
     wait = gate.wait(state, backlog, now)
     blockage = state.blockage if pending else ""
@@ -90,11 +91,17 @@ def ramp(now: datetime, *, past: int = 14, ahead: int = 14) -> list[RampDay]:
     """The last days on which something was sent, today, and the days that the pending files will take."""
     used = gate.usage(gate.peek(), now)
     before = Day.objects.filter(date__lt=used.day, sent__gt=0).order_by("-date")[:past]
-    coming = pacing.project(gate.pace(), used, now, len(_backlog()[0].names))
+    coming = pacing.project(gate.pace(), used, now, len(Backlog.load().names))
     return [
         *(RampDay(day.date, day.quota, day.sent) for day in list(before)[::-1]),
         *islice(coming, ahead + 1),
     ]
+
+
+def counts() -> dict[str, int]:
+    """How many records there are of each status."""
+    found = dict(Delivery.objects.values_list("status").annotate(records=Count("*")))
+    return {status: found.get(status, 0) for status in Status.values}
 
 
 def describe_window() -> str:
@@ -111,10 +118,3 @@ def folder_paths() -> dict[str, Path]:
         "processed": settings.PROCESSED_DIR,
         "failed": settings.FAILED_DIR,
     }
-
-
-def _backlog() -> tuple[Backlog, str]:
-    try:
-        return Backlog.load(), ""
-    except OSError as error:
-        return Backlog([], set(), set(), {}), f"The pending folder cannot be read: {error}."

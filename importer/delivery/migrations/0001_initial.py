@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
                 (
                     "counts",
                     models.BooleanField(
-                        default=False, help_text="The API took a file, so the ramp advances."
+                        default=False, help_text="The API took or judged a file, so the ramp advances."
                     ),
                 ),
             ],
@@ -119,9 +119,16 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "stumbled",
-                    models.BooleanField(default=False, help_text="The last request met passing trouble."),
+                    models.BooleanField(
+                        default=False, help_text="The last request arrived, and settled nothing."
+                    ),
                 ),
-                ("streak", models.JSONField(default=list, help_text="The files that have met it in a row.")),
+                (
+                    "streak",
+                    models.JSONField(
+                        default=list, help_text="The files that have met passing trouble in a row."
+                    ),
+                ),
                 (
                     "quiet_until",
                     models.DateTimeField(help_text="As the API asked with Retry-After.", null=True),

@@ -1,0 +1,47 @@
+"""Delivery in the calling process, for commands that must work while no worker runs."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import dramatiq
+from django.conf import settings
+
+from importer.delivery import actors, alarm, gate, scan
+from importer.delivery.control import Refused
+from importer.delivery.models import Status
+from importer.delivery.sending import Outcome
+from scheduler.inline import run_here
+from scheduler.states import State
+
+
+def run() -> Iterator[Outcome]:
+    """One scan, and the requests that fall due before the next would start."""
+    next_scan = gate.clock() + timedelta(seconds=settings.TASK_INTERVAL_SECONDS)
+    yield from scan.scan()
+    while True:
+        with gate.locked() as state:
+            due = alarm.plan(state)
+        if due is None or due > next_scan:
+            return
+        gate.wait_until(due)
+        outcome = _outcome_of(actors.send_next_file.message())
+        if outcome is None:  # The workers are at it.
+            return
+        yield outcome
+        if outcome.status == Status.PROCESSING and gate.peek().blockage:
+            return
+
+
+def send(path: Path, *, force: bool) -> Outcome:
+    outcome = _outcome_of(actors.process_single_file.message(str(path), force=force, patient=True))
+    assert outcome
+    return outcome
+
+
+def _outcome_of(message: dramatiq.Message[Any]) -> Outcome | None:
+    task = run_here(message)
+    if task.state != State.SUCCEEDED:
+        raise Refused(task.error.removeprefix("Fail: ") or "The task was interrupted.")
+    return Outcome(**task.result) if task.result else None

@@ -1,0 +1,7 @@
+"""As an actor module, it stops a worker from spreading the quota over hours, so that workers race for it."""
+
+from datetime import timedelta
+
+from scheduler import pacing
+
+pacing._gap = lambda *arguments: timedelta()
