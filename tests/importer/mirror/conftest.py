@@ -11,6 +11,7 @@ from tests.publisher import Publisher, indeed
 @pytest.fixture(autouse=True)
 def mirror_on(settings):
     settings.MONGODB_URI = startup.home().mongodb_uri
+    settings.EMBEDDED_MONGODB = False
 
 
 @pytest.fixture

@@ -134,3 +134,23 @@ def test_an_older_version_never_overwrites_a_newer_one(board, mongo, monkeypatch
     target.write({key: stale and document | stale}, old_version)
 
     assert [(one["title"], one["source"]) for one in mongo.jobs.find()] == [("New", "board")]
+
+
+def test_each_write_names_the_shard_key_and_none_changes_it(board, server, mongo):
+    board.run(items(1, 2))
+    Publisher(server, "second", indeed).run(items(1))
+    copy()
+    mongo.command("profile", 2)
+    try:
+        board.run([item(1), item(2, title="Chef")])
+        copy()
+        operations.remove(board.feed)
+        copy()
+    finally:
+        mongo.command("profile", 0)
+
+    writes = mongo.system.profile.find({"ns": mongo.jobs.full_name, "op": {"$in": ["update", "remove"]}})
+    sources = [
+        (write["command"]["q"]["source"], write["command"].get("u", {}).get("source")) for write in writes
+    ]
+    assert sources == [("board", "board"), ("board", None), ("board", None)]

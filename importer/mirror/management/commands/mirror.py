@@ -44,6 +44,8 @@ class Command(CommandGroup):
             self.write_json({"copied": copied} | status.as_json())
         else:
             self.stdout.write(f"Changes copied: {copied:,}.")
+            if settings.EMBEDDED_MONGODB:
+                self.stdout.write(f"Read them at {settings.MONGODB_URI}/{settings.MONGODB_DB}")
             for rejection in status.rejections:
                 self.stdout.write(printable(f"{rejection.collection} {rejection.key}: {rejection.reason}"))
         if status.rejected:
