@@ -48,7 +48,9 @@ class Child:
     def keep_running(self, now: float) -> None:
         if self.process and self.process.poll() is not None:
             ran_briefly = now - self.start_at < 2 * LONGEST_RESTART_DELAY
-            self.restart_delay = min(self.restart_delay + 1, LONGEST_RESTART_DELAY) if ran_briefly else 0
+            self.restart_delay = (
+                min(2 * self.restart_delay or POLL_SECONDS, LONGEST_RESTART_DELAY) if ran_briefly else 0
+            )
             logger.warning("The %s ended with code %s. Restarting it.", self.name, self.process.returncode)
             self.process, self.start_at = None, now + self.restart_delay
         if not self.process and now >= self.start_at:

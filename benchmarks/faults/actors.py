@@ -7,11 +7,13 @@ from pathlib import Path
 
 import dramatiq
 
+from scheduler.locks import limited
 from scheduler.running import current_run, fenced, report_progress
 
 # Both are in the workers' current folder.
 LEDGER = Path("ledger")
 GATE = Path("gate")
+PLACES = 2
 
 
 def note(event: str) -> None:
@@ -36,6 +38,17 @@ def hold() -> None:
         report_progress(0)
         time.sleep(0.1)
     note("ended")
+
+
+@dramatiq.actor(queue_name="delivery")
+def deliver() -> None:
+    work()
+
+
+@dramatiq.actor(max_retries=0)
+def fetch() -> None:
+    with limited("example.com", PLACES):
+        hold()
 
 
 @dramatiq.actor

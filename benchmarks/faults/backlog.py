@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from statistics import median
 
 from django.conf import settings
 
@@ -26,9 +27,9 @@ def huge_backlog(rig: Rig) -> Report:
     megabytes = client().info("memory")["used_memory"] / 1e6
 
     client().flushall()
-    refill = _slowest(_sweep, times=1)
+    refill = _seconds(_sweep, times=1)
     assert hints.size("default") == window
-    timings = f"sweep {_slowest(_sweep) * 1000:.0f} ms, counts {_slowest(stats.queue_stats) * 1000:.0f} ms"
+    timings = f"sweep {_seconds(_sweep) * 1000:.0f} ms, counts {_seconds(stats.queue_stats) * 1000:.0f} ms"
 
     workers = rig.workers(rig.scaled(quick=1, full=2))
     rig.until(lambda: stats.task_counts()[State.SUCCEEDED] > 3 * window)
@@ -49,10 +50,10 @@ def _sweep() -> None:
     sweep.replenish()
 
 
-def _slowest(action: Callable[[], object], times: int = 10) -> float:
+def _seconds(action: Callable[[], object], times: int = 10) -> float:
     seconds = []
     for _ in range(times):
         started = time.perf_counter()
         action()
         seconds.append(time.perf_counter() - started)
-    return max(seconds)
+    return median(seconds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from benchmarks.faults import backlog, failover, mix, outages, scheduling, strays, workers
+from benchmarks.faults import backlog, crowding, failover, mix, outages, scheduling, strays, workers
 from benchmarks.faults.rig import Report, Rig
 
 Fault = Callable[[Rig], Report]
@@ -22,6 +22,8 @@ FAULTS: list[Fault] = [
     outages.postgresql_restarted,
     strays.message_with_no_row,
     scheduling.schedulers_compete,
+    crowding.bulk_fills_every_thread,
+    crowding.lock_holder_killed,
     backlog.huge_backlog,
     mix.mix_of_faults,
 ]

@@ -3,6 +3,7 @@
 import signal
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import psutil
@@ -34,7 +35,8 @@ def mix_of_faults(rig: Rig) -> Report:
             return next((usable[e.pid] for e in reversed(rig.ledger("began")) if e.pid in usable), None)
 
         worker = rig.until(busy_worker)
-        worker.send_signal(number)
+        with suppress(psutil.NoSuchProcess):  # The task that kills its worker may have been quicker.
+            worker.send_signal(number)
         return worker
 
     def crash(server: Server) -> None:
@@ -57,7 +59,8 @@ def mix_of_faults(rig: Rig) -> Report:
 
     # The frozen worker wakes only when others have taken its tasks.
     rig.until(lambda: not Task.objects.filter(state=State.PROCESSING, worker__contains=f":{frozen[0].pid}:"))
-    frozen[0].resume()
+    with suppress(psutil.NoSuchProcess):
+        frozen[0].resume()
     return rig.report(rig.finish() - last_fault_at, "every task has ended, after the last fault")
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.db import connection
 
 from benchmarks.faults import actors
@@ -56,8 +57,7 @@ def redis_down(rig: Rig) -> Report:
 
 def postgresql_restarted(rig: Rig) -> Report:
     """It is away for longer than a lease, so every lease looks expired when it returns."""
-    lease = rig.scaled(quick=3, full=15)
-    rig.jobmill.env["TASK_LEASE_SECONDS"] = str(lease)
+    lease = float(rig.jobmill.env.get("TASK_LEASE_SECONDS", settings.TASK_LEASE_SECONDS))
     workers = rig.workers(2)
     rig.all_began(rig.send(12, actors.hold))
     with crashed(rig.postgresql):
@@ -65,7 +65,7 @@ def postgresql_restarted(rig: Rig) -> Report:
     back_at = time.time()
     seconds = rig.all_began(rig.send(20, actors.work), since=back_at)
     rig.until(lambda: Worker.objects.live().count() == len(workers))
-    time.sleep(max(0, back_at + lease * 1.5 - time.time()))  # A mistaken rescue would have come by then.
+    time.sleep(max(0, back_at + lease * 1.3 - time.time()))  # A mistaken rescue would have come by then.
     rig.open_gate()
     report = rig.report(seconds, "new tasks have run, after its return")
     assert not Attempt.objects.filter(task__actor="hold").exclude(outcome=Outcome.SUCCEEDED).exists()

@@ -36,15 +36,3 @@ def test_a_worker_runs_tasks_reports_progress_and_obeys_control(jobmill, tmp_pat
     process.terminate()
     assert process.wait(60) == 0
     assert not Worker.objects.exists()
-
-
-def test_bulk_work_that_fills_every_thread_does_not_hold_up_a_tick(jobmill, tmp_path):
-    for _ in range(5):
-        wait_for.send(str(tmp_path / "never"))
-    jobmill.worker("--threads", "2")
-    eventually(lambda: Task.objects.filter(state=State.PROCESSING).count() == 2)
-
-    jobmill.run("tick")
-
-    eventually(Task.objects.filter(actor="tick", state=State.SUCCEEDED).exists)
-    assert Task.objects.filter(actor="wait_for", state=State.ENQUEUED).count() == 3
