@@ -24,6 +24,10 @@ format: .venv/.dev
 faults: .venv/.dev
 	$(BIN)/python -m benchmarks.faults $(ARGS)
 
+# The peers get an environment of their own, so that nothing of theirs can help or harm the tests.
+bench: .venv/.peers
+	.venv/peers/bin/python -m benchmarks.speed $(ARGS)
+
 # Pins the newest versions that pyproject.toml and requirements/*.in allow.
 PIN := $(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-header --no-annotate
 requirements: .venv/.base
@@ -44,4 +48,10 @@ $(BIN)/pip:
 .venv/.dev: requirements/dev.txt .venv/.base
 	@echo "Installing the test tools ..."
 	@$(INSTALL) -r requirements/base.txt -r requirements/dev.txt
+	@touch $@
+
+.venv/.peers: requirements/bench.txt .venv/.base
+	@echo "Installing the peers ..."
+	@$(BIN)/python -m venv .venv/peers
+	@.venv/peers/bin/python -m pip install --quiet -r requirements/base.txt -r requirements/bench.txt
 	@touch $@

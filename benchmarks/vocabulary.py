@@ -38,14 +38,14 @@ WORDS = [*_COMMON, *map("".join, product(_SYLLABLES, repeat=3))]
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 
 
+def sentence(chance: random.Random) -> str:
+    return " ".join(chance.choices(WORDS, cum_weights=_ZIPF, k=15)).capitalize()
+
+
 def descriptions(count: int) -> list[str]:
     """HTML of about 2.7 KB and 300 words. The word of rank r in WORDS is in about 29/r of them."""
     chance = random.Random(0)
-
-    def sentence() -> str:
-        return " ".join(chance.choices(WORDS, cum_weights=_ZIPF, k=15)).capitalize()
-
     return [
-        "".join(f"<p>{sentence()}.</p><ul><li>{sentence()}</li></ul>" for _ in range(10))
+        "".join(f"<p>{sentence(chance)}.</p><ul><li>{sentence(chance)}</li></ul>" for _ in range(10))
         for _ in range(count)
     ]

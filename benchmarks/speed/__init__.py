@@ -1,0 +1,1 @@
+"""Measures Jobmill beside its peers, on the same servers and input."""

@@ -1,0 +1,138 @@
+"""Pages, routes and a small import on a large database."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Iterator
+from datetime import timedelta
+from statistics import median, quantiles
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import requests
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import connection
+from django.test import Client
+from django.urls import resolve
+from django.utils import timezone
+from lxml import html
+
+from benchmarks.large_database import fill
+from benchmarks.speed.feed import write_feed
+from benchmarks.speed.imports import import_with_jobmill
+from benchmarks.speed.stage import Stage, table, wait_until
+from benchmarks.vocabulary import WORDS
+from config.local.web import is_listening
+from importer.feeds.models import Listing
+from scheduler.models import Task
+from tests.harness import free_port
+
+REQUESTS_EACH = 20
+LINKS_OF_A_KIND = 6
+SEARCHES = (
+    *(
+        "engineer",
+        "the",
+        WORDS[300],
+        WORDS[-1],
+        "nowhere",
+        "C++",
+        "zurich haskell",
+        "python -senior",
+        "-engineer",
+    ),
+    *('"senior python engineer"', '"the team"', f'"{WORDS[40]} {WORDS[41]}"', "rust OR haskell"),
+)
+FILTERS = (
+    *(
+        "page=1",
+        "page=500",
+        "limit=100",
+        "source=feed_1",
+        "source=feed_200",
+        "category=legal",
+        "category=none",
+    ),
+    *("company=Company1", "company=Company19999", "location=reykjavik", "jobType=Volunteer", "remote=true"),
+    *("minSalary=50000", "minSalary=290000", "status=closed", "status=all"),
+    "search=python&remote=true&jobType=Contract&minSalary=100000",
+)
+
+
+def large_database(stage: Stage) -> None:
+    """1,000,000 listings, 100,000 import logs and 1,000,000 tasks"""
+    on_empty = _small_imports(stage)
+    stage.reset()
+    fill(listings=1_000_000, logs=100_000, tasks=1_000_000)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+        cursor.execute("CHECKPOINT")
+
+    port = free_port()
+    stage.jobmill.start("serve", "--port", port)
+    wait_until(lambda: is_listening("127.0.0.1", port))
+    with _logged_in() as session:
+        base = f"http://127.0.0.1:{port}"
+        for kind, paths in (("admin page", _admin_paths(session, base)), ("API route", _api_paths())):
+            timings = sorted((_milliseconds(session, base + path), path) for path in list(paths))
+            print(f"The slowest of {len(timings)}, in ms:")
+            table((kind, "95th percentile"), ((path, f"{slow:.0f}") for slow, path in timings[:-7:-1]))
+            print()
+
+    on_large = _small_imports(stage)
+    figures = (f"{1000 * on_empty:.0f}", f"{1000 * on_large:.0f}", f"{on_large / on_empty:.2f}x")
+    table(("100 new items on an empty database, ms", "on this one", "ratio"), [figures])
+
+
+def _small_imports(stage: Stage) -> float:
+    paths = (write_feed(stage.folder / f"small{n}.xml", 100, first=100 * n) for n in range(3 * stage.runs))
+    return median(import_with_jobmill(stage, str(path), 100)[0] for path in paths)
+
+
+def _logged_in() -> requests.Session:
+    client, session = Client(), requests.Session()
+    client.force_login(User.objects.create_superuser("benchmark"))
+    session.cookies[settings.SESSION_COOKIE_NAME] = client.cookies[settings.SESSION_COOKIE_NAME].value
+    return session
+
+
+def _admin_paths(session: requests.Session, base: str) -> Iterator[str]:
+    """What a visitor reaches by links and by the first and last option of each filter, a few of each kind."""
+    yield from (f"/admin/feeds/listing/?{urlencode({'q': text})}" for text in SEARCHES)
+    waiting, seen, kinds = deque(["/admin/"]), set(), Counter[object]()
+    while waiting:
+        address = urlsplit(path := waiting.popleft())
+        names = frozenset(name for name, _ in parse_qsl(address.query))
+        kind = (resolve(address.path).view_name, names)
+        if path in seen or kinds[kind] >= LINKS_OF_A_KIND or len(names) > 2:
+            continue
+        seen.add(path)
+        kinds[kind] += 1
+        yield path
+        page: Any = html.fromstring(session.get(base + path).content)
+        page.make_links_absolute(path)
+        waiting.extend(link for link in page.xpath("//a/@href") if link.startswith("/admin/"))
+        for option in page.xpath("//form[@method='get']//option[position() = 2 or position() = last()]"):
+            chosen = dict(parse_qsl(address.query)) | {option.getparent().name: option.get("value")}
+            waiting.append(f"{address.path}?{urlencode(chosen)}")
+
+
+def _api_paths() -> Iterator[str]:
+    yield from (f"/api/jobs?{urlencode({'search': text})}" for text in SEARCHES)
+    yield from (f"/api/jobs?{query}" for query in FILTERS)
+    yield f"/api/jobs?postedSince={timezone.localdate() - timedelta(days=30)}"
+    yield from (
+        f"/api/jobs/import-history?{query}" for query in ("page=1000", "source=feed_7", "status=failed")
+    )
+    yield from ("/api/jobs/stats", "/api/jobs/changes?cursor=500000", "/api/delivery/status")
+    yield f"/api/jobs/{Listing.objects.active()[0].pk}"
+    yield f"/api/tasks/{Task.objects.all()[0].pk}"
+
+
+def _milliseconds(session: requests.Session, url: str) -> float:
+    times = []
+    for _ in range(REQUESTS_EACH):
+        started = time.monotonic()
+        session.get(url).raise_for_status()
+        times.append(1000 * (time.monotonic() - started))
+    return quantiles(times, n=20, method="inclusive")[-1]

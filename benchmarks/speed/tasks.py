@@ -1,0 +1,73 @@
+"""Running tasks."""
+
+from collections import defaultdict
+from statistics import median, quantiles
+
+from benchmarks.speed.contenders.task import LEDGER
+from benchmarks.speed.stage import Stage, table, wait_until
+
+PEERS = ("dramatiq_admin", "celery_results", "procrastinate_queue", "pgqueuer_queue", "dramatiq_bare")
+
+
+def throughput(stage: Stage) -> None:
+    """5,000 waiting no-op tasks, worked off by 2 processes of 8 threads"""
+    count = 5_000
+    rates = defaultdict(list)
+    for _ in range(stage.runs):
+        for contender in stage.contenders(PEERS):
+            # The first tenth is left out, since one worker is ready before the other.
+            starts = _work_off(stage, contender, count, workers=2, threads=8)[count // 10 :]
+            rates[contender].append((len(starts) - 1) / (starts[-1] - starts[0]))
+    medians = {name: median(runs) for name, runs in rates.items()}
+    table(
+        ("contender", "tasks a second", "Jobmill's lead"),
+        ((name, f"{rate:,.0f}", f"{medians['jobmill'] / rate:.2f}x") for name, rate in medians.items()),
+    )
+
+
+def latency(stage: Stage) -> None:
+    """milliseconds from a send to the task's start, on idle workers"""
+    count, warm_up = 40, 8
+    rows = []
+    for contender in stage.contenders(PEERS):
+        _prepare(stage, contender)
+        with stage.running([stage.command(contender, "work", 8)] * 2):
+            stage.measure(stage.command(contender, "trickle", warm_up + count))
+            waits = [1000 * (started - sent) for started, sent in _ledger(stage, warm_up + count)[warm_up:]]
+        rows.append((contender, f"{median(waits):.1f}", f"{quantiles(waits, n=20)[-1]:.1f}"))
+    table(("contender", "median", "95th percentile"), rows)
+
+
+def scaling(stage: Stage) -> None:
+    """tasks that each wait 1 s"""
+    rows = []
+    for count, setups in ((1_000, ((1, 8), (3, 8))), (48, ((1, 1), (1, 8)))):
+        seconds = []
+        for workers, threads in setups:
+            starts = _work_off(stage, "jobmill", count, workers=workers, threads=threads, wait=1)
+            seconds.append(starts[-1] + 1 - starts[0])
+            rows.append((count, workers, threads, f"{seconds[-1]:.1f}", f"{seconds[0] / seconds[-1]:.2f}x"))
+    table(("tasks", "workers", "threads", "seconds", "speed"), rows)
+
+
+def _prepare(stage: Stage, contender: str) -> None:
+    stage.reset()
+    (stage.folder / LEDGER).write_text("")
+    stage.measure(stage.command(contender, "install"))
+
+
+def _work_off(
+    stage: Stage, contender: str, count: int, *, workers: int, threads: int, wait: int = 0
+) -> list[float]:
+    """When each task started."""
+    _prepare(stage, contender)
+    stage.measure(stage.command(contender, "fill", count, wait))
+    with stage.running([stage.command(contender, "work", threads)] * workers):
+        return [started for started, _ in _ledger(stage, count)]
+
+
+def _ledger(stage: Stage, count: int) -> list[tuple[float, float]]:
+    path = stage.folder / LEDGER
+    wait_until(lambda: path.read_text().count("\n") >= count)
+    lines = map(str.split, path.read_text().splitlines())
+    return sorted((float(started), float(sent)) for started, sent in lines)
