@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from importer.delivery.adoption import adopt
 from importer.delivery.models import Delivery
 from importer.mirror.actors import check_mirror
 from importer.mirror.models import Rejection
@@ -67,3 +68,17 @@ def test_another_programs_record_of_the_same_name_is_left_alone(mongo):
     Delivery.objects.all().delete()
     assert_catches_up()
     assert list(mongo.crawler_scheduler_tracking.find()) == [theirs]
+
+
+def test_an_adopted_record_is_taken_over_in_place(mongo, settings):
+    record = {
+        "filename": "a.json",
+        "status": "processed",
+        "file_data": {"a": 1},
+        "started_at": timezone.now(),
+    }
+    theirs = mongo.crawler_scheduler_tracking.insert_one(record).inserted_id
+    assert adopt(settings.MONGODB_URI, settings.MONGODB_DB, dry_run=False).processed == 1
+
+    assert_catches_up()
+    assert mongo.crawler_scheduler_tracking.distinct("_id") == [theirs]
