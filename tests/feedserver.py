@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ssl import SSLError
 from urllib.parse import parse_qsl
 
 
@@ -48,7 +49,8 @@ class Raw:
 
 
 class FeedServer:
-    def __init__(self):
+    def __init__(self, tls=None):
+        """With `tls`, a server's SSLContext, it speaks HTTPS."""
         self.requests = []
         self._scripts = {}
         self._lock = threading.Lock()
@@ -56,6 +58,9 @@ class FeedServer:
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.owner = self
         self.port = self._http.server_port
+        self._scheme = "https" if tls else "http"
+        if tls:
+            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=(0.005,), daemon=True).start()
@@ -67,7 +72,7 @@ class FeedServer:
         self._http.server_close()
 
     def url(self, target="/"):
-        return f"http://127.0.0.1:{self.port}{target}"
+        return f"{self._scheme}://127.0.0.1:{self.port}{target}"
 
     def serve(self, target, *replies):
         """Answer `target` with each reply in turn, the last one from then on, and return its address.
@@ -97,7 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         reply = self.server.owner._reply_to(Request(self.command, self.path, self.headers, body))
-        with suppress(ConnectionError):
+        with suppress(ConnectionError, SSLError):
             (self._send_raw if isinstance(reply, Raw) else self._send)(reply)
 
     do_GET = do_POST = do_PUT = do_HEAD = _answer

@@ -31,7 +31,8 @@ def _custom_field(item: Node, *names: str) -> str:
 
 
 def _from_cents(cents: Node) -> str:
-    return f"{cents.value // 100}.{cents.value % 100:02}" if isinstance(cents.value, int) else ""
+    digits = str(cents).zfill(3)
+    return f"{digits[:-2]}.{digits[-2:]}" if str(cents).isdecimal() else ""
 
 
 FORMAT = JsonFormat(

@@ -54,7 +54,8 @@ def _read(text: str, minimum: str, maximum: str, currency: str, period: str) -> 
         return Salary()
     if least and most and least > most:
         least, most = most, least
-    code = money.currency(currency.strip().upper()) or low.currency or high.currency or said.currency
+    code = money.currency(normalize("NFKC", currency).strip(" .").upper())
+    code = code or low.currency or high.currency or said.currency
     per = money.period_named(normalize("NFKC", period)) or low.period or high.period or said.period
     # "15.125 an hour" is 15 dollars on a pay scale, and 15 thousand pesos.
     if per == "hour" and re.search(r"\d\.\d{3}\b", f"{minimum} {maximum}" if any(amounts) else text):

@@ -8,7 +8,10 @@ import nh3
 
 SHORT_TEXT_LENGTH = 500
 
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+# A terminal's colour code goes whole, or "[32m" would be left.
+_UNSTORABLE = re.compile(
+    "\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 # The semicolon is required, or "Sales&notes" would become "Sales¬es".
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,31});")
 _TAG_NAMES = (

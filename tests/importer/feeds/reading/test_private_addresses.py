@@ -1,24 +1,12 @@
 """Every address here is one of the test's own servers."""
 
 import pytest
-from requests_hardened import ip_filter, ip_filter_adapter
 
 from importer.feeds.limits import Limits
 from tests.feedserver import Reply
 from tests.importer.feeds.reading.helpers import fetch, item, json_feed, refusal, rss, titles
 
 GUARDED = {"allow_private": Limits().allow_private}
-
-
-@pytest.fixture
-def public_server(server, monkeypatch):
-    """A server that the filter takes for a public one."""
-
-    def filter_host(hostname, port, allow_loopback):
-        return ip_filter.filter_host(hostname, port, allow_loopback=allow_loopback or port == server.port)
-
-    monkeypatch.setattr(ip_filter_adapter, "filter_host", filter_host)
-    return server
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,12 @@ def test_recruitee_names_further_locations_in_a_list():
     assert only(json.dumps({"offers": [offer]})).location == "Porto, PT; Vigo, Spain"
 
 
+@pytest.mark.parametrize("cents", [2550, 2550.0, "2550"])
+def test_greenhouse_counts_in_cents(cents):
+    role = {"absolute_url": "", "title": "Cook", "pay_input_ranges": [{"min_cents": cents}]}
+    assert only(json.dumps({"jobs": [role]})).salary_min == 25.5
+
+
 def test_ashby_keeps_unlisted_roles_private():
     roles = [{"jobUrl": "", "title": str(listed), "isListed": listed} for listed in (True, False)]
     assert titles(read(json.dumps({"jobs": roles}))) == ["True"]

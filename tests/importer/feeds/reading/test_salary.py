@@ -58,6 +58,7 @@ def test_salary_text(text, salary):
         (("1.2E5", "", "", "1 YEAR"), (120_000, None, None, "year")),
         (("30", "20", "$", "per-hour-wage"), (20, 30, None, "hour")),
         (("2000", "", "Dollars", "bi-week-salary"), (2000, None, None, None)),
+        (("900", "", "ＣＡＤ.", "Week"), (900, None, "CAD", "week")),
         (("0", "0", "USD", "year"), NOTHING),
         (("ask", "us", "USD", "year"), NOTHING),
     ],

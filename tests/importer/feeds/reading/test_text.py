@@ -19,6 +19,7 @@ def listing(**fields):
         ("Developer, List<String>", "Developer, List<String>"),
         ("Sales&notes", "Sales&notes"),
         ("  Head\n\tCook\x1b ", "Head Cook"),
+        ("\x1b[1;32mCook\x1b[0m", "Cook"),
         ("Cafe\u0301 Cook", "Café Cook"),
         ("Co\0ok\ud83d", "Cook"),
         ("x" * 10_000, "x" * 499 + "…"),
