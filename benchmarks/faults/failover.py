@@ -3,7 +3,7 @@
 import time
 
 from benchmarks.faults import actors
-from benchmarks.faults.redis_groups import RedisGroup
+from benchmarks.faults.redis_groups import RedisGroup, once_up
 from benchmarks.faults.rig import Report, Rig
 from tests.harness import using_redis
 
@@ -21,7 +21,7 @@ def sentinel_failover(rig: Rig) -> Report:
             group.processes[master].wait()
             killed_at = time.time()
             rig.send(rig.scaled(quick=50, full=1_000), actors.work)
-            rig.until(lambda: group.clients[replica].info("replication")["role"] == "master")
+            once_up(lambda: group.clients[replica].info("replication")["role"] == "master")
             promoted_at = time.time()
             rig.send(1, actors.work)
             resumed = rig.until(lambda: [entry.at for entry in rig.ledger("began") if entry.at > promoted_at])

@@ -34,7 +34,7 @@ class RedisGroup(ExitStack):
         self.processes[port] = self.enter_context(subprocess.Popen(command, cwd=self.folder))
         self.callback(self.processes[port].kill)
         self.clients[port] = self.enter_context(redis.from_url(f"redis://:{password}@127.0.0.1:{port}"))
-        _once_up(self.clients[port].ping)
+        once_up(self.clients[port].ping)
         return port
 
     def sentinel(self) -> dict[str, str]:
@@ -42,7 +42,7 @@ class RedisGroup(ExitStack):
         data = ('save ""', f"masterauth {PASSWORD}", "repl-diskless-sync-delay 0")
         master = self.start(*data)
         replica = self.start(*data, f"replicaof 127.0.0.1 {master}")
-        _once_up(lambda: self.clients[replica].info("replication")["master_link_status"] == "up")
+        once_up(lambda: self.clients[replica].info("replication")["master_link_status"] == "up")
         watch = (
             f"sentinel monitor tasks 127.0.0.1 {master} 2",
             f"sentinel auth-pass tasks {PASSWORD}",
@@ -51,7 +51,7 @@ class RedisGroup(ExitStack):
         )
         ports = [self.start(*watch, program="redis-sentinel", password=SENTINEL_PASSWORD) for _ in range(3)]
         states = [self.clients[port].sentinel_master for port in ports]
-        _once_up(
+        once_up(
             lambda: all(s("tasks")["num-other-sentinels"] == 2 and s("tasks")["num-slaves"] for s in states)
         )
         return {
@@ -75,11 +75,13 @@ class RedisGroup(ExitStack):
             self.clients[port].execute_command("CLUSTER ADDSLOTSRANGE", first, after_last - 1)
             for node in self.clients.values():
                 node.execute_command("CLUSTER MEET", "127.0.0.1", port, bus)
-        _once_up(lambda: all(node.cluster("INFO")["cluster_state"] == "ok" for node in self.clients.values()))
+        once_up(lambda: all(node.cluster("INFO")["cluster_state"] == "ok" for node in self.clients.values()))
         return {"REDIS_URL": f"redis://:{PASSWORD}@127.0.0.1:{port}", "REDIS_CLUSTER": "true"}
 
 
-def _once_up(condition: Callable[[], object]) -> None:
+def once_up(condition: Callable[[], object]) -> None:
+    """Wait for the condition. A server that is starting or being promoted drops connections."""
+
     def holds() -> object:
         with suppress(redis.ConnectionError):
             return condition()
