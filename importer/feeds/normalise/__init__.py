@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # A publisher that leaves out its time zone can be this far ahead of UTC.
 _CLOCK_ALLOWANCE = timedelta(days=1)
+# A remote role may list every country, and a rule must find the last of them.
+_LOCATION_LENGTH = 4000
 
 
 def normalise(item: "Item", now: datetime) -> ListingFields:
@@ -29,7 +31,7 @@ def normalise(item: "Item", now: datetime) -> ListingFields:
     if not title:
         raise BadItem("The item has no title.")
     source_id = item.source_id
-    location = (plain_text(raw.location) or "").strip(" ,;") or None
+    location = (plain_text(raw.location, _LOCATION_LENGTH) or "").strip(" ,;") or None
     job_type, category = type_and_category(plain_text(raw.job_type), plain_text(raw.category))
     salary_text = plain_text(raw.salary)
     salary = read_salary(salary_text, raw.salary_min, raw.salary_max, raw.salary_currency, raw.salary_period)

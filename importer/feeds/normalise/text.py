@@ -31,16 +31,16 @@ def storable(text: str, length: int = SHORT_TEXT_LENGTH) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
-def plain_text(text: str) -> str | None:
+def plain_text(text: str, length: int = SHORT_TEXT_LENGTH) -> str | None:
     if not text:
         return None
-    text = text[: 10 * SHORT_TEXT_LENGTH]
+    text = text[: 10 * length]
     if "&" in text:
         # Twice, because WordPress escapes values that are already escaped.
         text = unescape(unescape(text))
     if "<" in text and MARKUP.search(text):
         text = unescape(nh3.clean(_BREAK.sub(" <", _UNSTORABLE.sub("", text)), tags=set()))
-    return storable(text) or None
+    return storable(text, length) or None
 
 
 def unescape(text: str) -> str:

@@ -52,6 +52,12 @@ def test_a_feed_is_not_remote_for_naming_the_himalayas():
     assert only(rss(item(), channel="<title>Guides for the Himalayas</title>")).remote is None
 
 
+def test_a_long_list_of_countries_is_kept_whole():
+    countries = [f"Country {n}" for n in range(200)]
+    fields = "".join(f"<h:locationRestriction>{name}</h:locationRestriction>" for name in countries)
+    assert only(rss(f"<item><title>Tutor</title>{fields}</item>")).location == ", ".join(countries)
+
+
 def test_a_picture_does_not_lend_its_title():
     assert only(rss("<item><media:title>Logo</media:title><title>Cook</title></item>")).title == "Cook"
 
