@@ -17,10 +17,10 @@ QUEUE = "delivery"
 LONGEST_NAP = timedelta(seconds=0.9)
 
 
-def plan(state: Gate) -> datetime | None:
+def plan(state: Gate, backlog: Backlog | None = None) -> datetime | None:
     """Call with the gate locked, after anything that may have changed when the next request can leave."""
-    now = gate.clock()
-    due = next_due(state, Backlog.load(), now)
+    backlog, now = backlog or Backlog.load(), gate.clock()
+    due = next_due(state, backlog, now)
     set_for(due, now)
     return due
 

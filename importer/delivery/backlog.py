@@ -36,6 +36,11 @@ class Backlog:
                 backlog.retries[name] = retry_at
         return backlog
 
+    def take(self, name: str) -> None:
+        self.claimed.add(name)
+        self.in_flight.add(name)
+        self.retries.pop(name, None)
+
     def untried(self, without: Container[str] = ()) -> Iterator[str]:
         """In name order, leaving out those that are still being copied."""
         for name in self.names:

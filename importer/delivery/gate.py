@@ -39,6 +39,7 @@ class Ticket:
     """A counted request, and what it takes to undo the count."""
 
     day: date
+    day_counts: bool
     sent_at: datetime
     previous_sent_at: datetime | None
 
@@ -76,15 +77,16 @@ def locked() -> Iterator[Gate]:
         gate, _ = Gate.objects.select_for_update().get_or_create(id=True, defaults={"luck": random.random})
         before = dict(vars(gate))
         yield gate
-        if vars(gate) != before:
-            gate.save()
+        gate.save(update_fields=[name for name, value in vars(gate).items() if value != before[name]])
 
 
 def usage(gate: Gate, now: datetime) -> Usage:
     today = pace().day_of(now)
-    day = Day.objects.filter(date=today).first() or Day()
-    days_done = Day.objects.filter(counts=True, date__gte=gate.ramp_start or date.min, date__lt=today).count()
-    return Usage(today, days_done + 1, day.sent, day.counts, gate.last_sent_at)
+    since = min(gate.ramp_start or date.min, today)
+    days = Day.objects.filter(date__range=(since, today)).values_list("date", "sent", "counts")
+    used = {day: (sent, counts) for day, sent, counts in days}
+    sent, counts = used.pop(today, (0, False))
+    return Usage(today, 1 + sum(counted for _, counted in used.values()), sent, counts, gate.last_sent_at)
 
 
 def wait(gate: Gate, backlog: Backlog, now: datetime) -> Wait | None:
@@ -117,9 +119,15 @@ def due_out_of_turn(gate: Gate, now: datetime) -> datetime:
 def count_request(gate: Gate, now: datetime) -> Ticket:
     used = usage(gate, now)
     Day(used.day, pace().quota(used.ramp_day), used.sent + 1, used.counts).save()
-    ticket = Ticket(used.day, now, gate.last_sent_at)
+    ticket = Ticket(used.day, used.counts, now, gate.last_sent_at)
     gate.last_sent_at, gate.luck = now, random.random()
     return ticket
+
+
+def advance_ramp(ticket: Ticket) -> None:
+    """For a request whose file the API judged. A day of nothing but errors has warmed nothing up."""
+    if not ticket.day_counts:
+        Day.objects.filter(date=ticket.day).update(counts=True)
 
 
 def refund(gate: Gate, ticket: Ticket) -> None:

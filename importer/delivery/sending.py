@@ -12,11 +12,14 @@ from importer.delivery.answers import Answer, Verdict
 from importer.delivery.backlog import Backlog
 from importer.delivery.control import Refused
 from importer.delivery.gate import Ticket
-from importer.delivery.models import Day, Delivery, Gate, Status
+from importer.delivery.models import Delivery, Gate, Status
 from scheduler.errors import Defer
 from scheduler.running import current_run
 
 logger = logging.getLogger(__name__)
+
+# All but the payload, which may be megabytes long.
+ANSWER_FIELDS = {field.name for field in Delivery._meta.fields} - {"id", "payload"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ def send_next() -> Outcome | None:
             return None
         ticket = _claim(state, delivery, due)
         if ticket:
-            alarm.plan(state)  # A slow answer must not hold up the next request.
+            backlog.take(delivery.filename)
+            alarm.plan(state, backlog)  # A slow answer must not hold up the next request.
     return finish(delivery, ticket)
 
 
@@ -107,7 +111,7 @@ def _record(state: Gate, delivery: Delivery, ticket: Ticket, answer: Answer) -> 
     else:
         delivery.response_status, delivery.response_body = answer.status, answer.body
     if answer.is_final:
-        Day.objects.filter(date=ticket.day, counts=False).update(counts=True)
+        gate.advance_ramp(ticket)
 
     if answer.verdict is Verdict.DELIVERED:
         delivery.succeed(now)
@@ -121,4 +125,4 @@ def _record(state: Gate, delivery: Delivery, ticket: Ticket, answer: Answer) -> 
             seconds=delay if answer.retry_after is None else answer.retry_after
         )
         delivery.error_message = f"{answer.message} The file stays pending."
-    delivery.save()
+    delivery.save(update_fields=ANSWER_FIELDS)

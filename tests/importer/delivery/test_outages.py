@@ -74,7 +74,7 @@ def test_five_files_in_a_row_make_an_outage(rig, settings, status, retry_delay):
     settings.RETRY_DELAY_SECONDS = retry_delay
     names = drop(*numbered(6))
     rig.answer(Reply(status=status))
-    rig.work(hours=1)
+    rig.work(minutes=11)
     assert folder("pending") == names
     assert rig.gaps[:6] == [1, 1, 1, 1, 2, 3]
     assert rig.status().waiting.startswith("Five files in a row")
