@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 from django.utils.timesince import timesince
 from redis import RedisError
@@ -13,7 +14,8 @@ from importer.delivery.status import DeliveryStatus
 from importer.feeds.models import Feed, Problem
 from importer.mirror.status import MirrorStatus
 from scheduler import redis_client, stats
-from scheduler.models import Worker
+from scheduler.models import Schedule, Worker
+from scheduler.registry import URGENT_QUEUES, actors
 from scheduler.states import State
 
 LONGEST_SCHEDULER_SILENCE = timedelta(minutes=3)
@@ -27,6 +29,7 @@ class Kind(StrEnum):
     PAUSED_QUEUE = "paused_queue"
     REDIS_DOWN = "redis_down"
     SILENT_SCHEDULER = "silent_scheduler"
+    SCHEDULE = "schedule"
     FEED = "feed"
     MORE_FEEDS = "more_feeds"
     DEAD_LETTERS = "dead_letters"
@@ -50,6 +53,7 @@ def concerns(now: datetime, delivery: DeliveryStatus, mirror: MirrorStatus) -> l
         *_redis(),
         *_workers(queues),
         *_scheduler(now),
+        *_schedules(),
         *_delivery(delivery),
         *_feeds(),
         *_dead_letters(queues),
@@ -89,6 +93,16 @@ def _scheduler(now: datetime) -> Iterator[Concern]:
         last = f"Its last tick was {timesince(ticked_at, now)} ago" if ticked_at else "It has sent no tick"
         cause = f"{last}, so no feed is imported on time."
         yield Concern(Kind.SILENT_SCHEDULER, "The scheduler is silent", cause, "jobmill runscheduler")
+
+
+def _schedules() -> Iterator[Concern]:
+    """Imports and deliveries start from the schedules of the urgent queues, so a pause there stops them."""
+    vital = [name for name, actor in actors().items() if actor.queue_name in URGENT_QUEUES]
+    idle = Schedule.objects.filter(Q(paused=True, name__in=vital) | (Q(paused=False) & ~Q(error="")))
+    for name, paused, error in idle.values_list("name", "paused", "error"):
+        title = f"The schedule {name} {'is paused' if paused else 'creates no tasks'}"
+        cause = "Its work waits until you resume it in the dashboard." if paused else error
+        yield Concern(Kind.SCHEDULE, title, cause, "jobmill tasks list", name)
 
 
 def _delivery(delivery: DeliveryStatus) -> Iterator[Concern]:

@@ -25,7 +25,7 @@ CONTROL = "delivery.change_delivery"
 def retry_deliveries(deliveries: QuerySet[Delivery]) -> Result:
     retried = control.retry(deliveries.filter(status=Status.FAILED))
     reason = "Only a failed delivery can be retried."
-    return tally("Put back in the pending folder:", retried.count, "file", reason, retried.problems)
+    return tally("Queued", retried.count, "file", reason, retried.problems)
 
 
 @action(Delivery, "Pause sending", "pause", CONTROL, on_records=False)

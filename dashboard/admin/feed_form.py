@@ -1,8 +1,8 @@
 """A feed's settings as they are typed. Stored secrets are shown masked, and kept unless they are replaced."""
 
+import re
 from datetime import timedelta
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanWidget
@@ -116,11 +116,9 @@ class FeedForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_headers(self) -> dict[str, str]:
         try:
             headers = dict(map(parse_header, filter(str.strip, self.cleaned_data["headers"].splitlines())))
-            same_origin = (
-                urlsplit(self.cleaned_data.get("url", self.stored_url))[:2] == urlsplit(self.stored_url)[:2]
-            )
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
+        same_origin = _origin(self.cleaned_data.get("url", self.stored_url)) == _origin(self.stored_url)
         for name in [name for name, value in headers.items() if value == MASK]:
             if not (same_origin and name in self.stored_headers):
                 raise forms.ValidationError(
@@ -134,3 +132,8 @@ class FeedForm(forms.ModelForm):  # type: ignore[type-arg]
         self.instance.rules = {
             kind: words for kind in ("include", "exclude") if (words := self.cleaned_data.get(kind))
         }
+
+
+def _origin(url: str) -> list[str]:
+    """What stands before the path. Unlike urlsplit, this takes a mistyped address."""
+    return re.split("[/?#]", url)[:3]

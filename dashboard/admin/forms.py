@@ -28,9 +28,11 @@ class JsonField(forms.JSONField):
     def to_python(self, value: str | None) -> Any:
         try:
             parsed = json.loads(value) if value and value.strip() else self.shape()
-            json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
+            encoded = json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
         except (RecursionError, ValueError) as error:
             raise forms.ValidationError(f"This is not valid JSON: {error}.") from None
+        if rb"\u0000" in encoded.replace(rb"\\", b""):
+            raise forms.ValidationError("PostgreSQL cannot store the NUL character.")
         if not isinstance(parsed, self.shape):
             raise forms.ValidationError(f"This must be a JSON {'list' if self.shape is list else 'object'}.")
         return parsed

@@ -1,6 +1,6 @@
 """Listings: find one, read it, hide it or correct it."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import Q, QuerySet
@@ -13,11 +13,12 @@ from dashboard.admin import cells
 from dashboard.admin.actions import Result, action, tally
 from dashboard.admin.forms import code, line
 from dashboard.admin.imports import SourceFilter
-from dashboard.admin.lists import Filter, Options, same_labels
+from dashboard.admin.lists import Filter, Options, UncountedList, same_labels
 from dashboard.admin.pages import Page, View
 from importer.feeds.export import CONTENT_TYPES, export
 from importer.feeds.fields import JOB_TYPES
 from importer.feeds.models import Listing
+from importer.feeds.models.listings import ListingQuerySet
 from importer.feeds.store import curation
 from importer.search.query import search
 
@@ -85,7 +86,7 @@ class StateFilter(Filter):
 
 class CarrierFilter(SourceFilter):
     def narrow(self, records: QuerySet[Listing], value: str) -> QuerySet[Listing]:
-        return records.filter(sources__contains=[value]) if value else records
+        return cast(ListingQuerySet, records).carried_by(value) if value else records
 
 
 class TypeFilter(Filter):
@@ -99,7 +100,10 @@ class RemoteFilter(Filter):
     parameter_name, title, everything = "remote", "place", "Remote or not"
 
     def options(self) -> Options:
-        return (("True", "Remote"), ("False", "Not remote"))
+        return (("yes", "Remote"), ("no", "Not remote"))
+
+    def narrow(self, records: QuerySet[Listing], value: str) -> QuerySet[Listing]:
+        return records.filter({"": Q(), "yes": Q(remote=True), "no": ~Q(remote=True)}[value])
 
 
 class CorrectionForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -150,6 +154,11 @@ class ListingPage(Page):
         self, request: HttpRequest, queryset: QuerySet[Listing], search_term: str
     ) -> tuple[QuerySet[Listing], bool]:
         return search(queryset, search_term), False
+
+    def rows(self, shown: UncountedList, start: int, stop: int) -> list[Listing]:
+        """The ids first, which an index gives without reading the table."""
+        ids = list(shown.queryset.values_list("pk", flat=True)[start:stop])
+        return list(shown.root_queryset.filter(pk__in=ids).order_by(*self.ordering))
 
     def listing(self, listing: Listing) -> str:
         return cells.with_note(Truncator(listing.title).chars(90), listing.company)

@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib.admin import SimpleListFilter
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ORDER_VAR, PAGE_VAR
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -24,7 +23,7 @@ class UncountedList(ChangeList):
         if not 1 <= self.page_num <= LAST_PAGE:
             raise IncorrectLookupParameters
         start = (self.page_num - 1) * self.list_per_page
-        rows = list(self.queryset[start : start + self.list_per_page + 1])
+        rows = self.model_admin.rows(self, start, start + self.list_per_page + 1)
         self.result_list = rows[: self.list_per_page]
         self.result_count = self.full_result_count = len(self.result_list)
         self.first_row, self.last_row = start + 1, start + self.result_count
@@ -66,7 +65,7 @@ class Filter(SimpleListFilter):
             raise IncorrectLookupParameters
         try:
             return self.narrow(queryset, value)
-        except (KeyError, OverflowError, ValidationError, ValueError):
+        except (KeyError, OverflowError, ValueError):
             raise IncorrectLookupParameters from None
 
     def shown_options(self) -> Iterator[tuple[str, str, bool]]:

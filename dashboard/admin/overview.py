@@ -1,5 +1,6 @@
 """The first page: is it working, and if not, why?"""
 
+import json
 from datetime import datetime
 from typing import Any
 
@@ -20,6 +21,7 @@ from scheduler.states import State
 PERMISSIONS = ("delivery.view_delivery", "feeds.view_feed", "scheduler.view_task")
 MOST_SOURCES = 10
 MOST_RUNNING = 8
+MOST_COUNTED = 200_000
 
 
 @action(Task, "Sync now", "sync", "scheduler.change_task", on_records=False)
@@ -40,7 +42,7 @@ def overview(now: datetime) -> dict[str, Any]:
     by_day = charts.listings_by_day(now)
     return {
         "concerns": [(concern, feeds.get(concern.subject)) for concern in concerns(now, delivery, mirror)],
-        "active_listings": Listing.objects.active().count(),
+        "active_listings": _active_listings(),
         "today": by_day.columns[-1].values,
         "active_feeds": sum(not feed.paused for feed in feeds.values()),
         "paused_feeds": sum(feed.paused for feed in feeds.values()),
@@ -55,6 +57,13 @@ def overview(now: datetime) -> dict[str, Any]:
         "queues": stats.queue_stats(),
         **_sources(feeds),
     }
+
+
+def _active_listings() -> str:
+    """Counting is exact while it is quick. Past that, the planner's statistics are near enough."""
+    active = Listing.objects.active()
+    estimate = json.loads(active.values("pk").explain(format="json"))[0]["Plan"]["Plan Rows"]
+    return f"≈ {round(estimate, -3):,}" if estimate > MOST_COUNTED else f"{active.count():,}"
 
 
 def _sources(feeds: dict[str, Feed]) -> dict[str, Any]:

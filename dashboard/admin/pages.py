@@ -52,6 +52,9 @@ class Page(ModelAdmin):
         """By route. Each is named after its method, and checks its own permission."""
         return {}
 
+    def rows(self, shown: UncountedList, start: int, stop: int) -> list[Any]:
+        return list(shown.queryset[start:stop])
+
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {}
 
@@ -137,7 +140,9 @@ class Page(ModelAdmin):
         @display(description="")
         def buttons(record: Any) -> str:
             offered = (
-                (action_button(each, record.pk, "icon"),) for each in permitted if each.offered_for(record)
+                (action_button(each, record.pk, "small" if each is self.buttons[0] else "icon"),)
+                for each in permitted
+                if each.offered_for(record)
             )
             return format_html('<span class="jm-buttons">{}</span>', format_html_join("", "{}", offered))
 

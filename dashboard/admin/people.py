@@ -37,13 +37,14 @@ class EditablePage(Page):
     change_view = ModelAdmin.change_view
     has_add_permission = ModelAdmin.has_add_permission
     has_change_permission = ModelAdmin.has_change_permission
-    has_delete_permission = ModelAdmin.has_delete_permission
 
     def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[str]:
         return [self.list_display[0]]
 
 
 class UserPage(EditablePage, UserAdmin):  # type: ignore[misc, type-arg]
+    """A user is made inactive, never deleted, which would take their part of the log along."""
+
     title, icon, add_label = "Users", "person", "Add a user"
     when_empty = ("No users", "Add one, and give it a group.")
     form, add_form = forms.UserChangeForm, forms.UserCreationForm
@@ -85,6 +86,7 @@ class GroupPage(EditablePage, GroupAdmin):  # type: ignore[misc]
     when_empty = ("No groups", "“jobmill migrate” brings back Viewer and Operator.")
     list_display = ("name", "members")
     search_fields = ()
+    has_delete_permission = ModelAdmin.has_delete_permission
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
         return Group.objects.annotate(members=Count("user"))

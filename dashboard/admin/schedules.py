@@ -1,6 +1,6 @@
 """Schedules: the rule in words, the next runs, and running one now."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
@@ -91,6 +91,12 @@ class RuleForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"cron": line("0 9 * * MON-FRI"), "interval": line("00:15:00"), "timezone": line()}
         help_texts = {"interval": "In place of a cron rule, as hours:minutes:seconds."}
 
+    def add_error(self, field: str | None, error: Any) -> None:
+        """The field, the model and its constraint each object to the same slip. One message is enough."""
+        super().add_error(field, error)
+        for errors in self.errors.values():
+            del errors[1:]
+
 
 class ScheduleForm(RuleForm):
     actor = forms.ChoiceField(choices=actor_choices, widget=UnfoldAdminSelectWidget)
@@ -111,6 +117,8 @@ class SchedulePage(Page):
     buttons = (run_schedules, pause_schedules, resume_schedules)
     list_display = ("schedule", "rule_", "state", "next_runs")
     ordering = ("name",)
+    search_fields = ("name", "actor")
+    search_help_text = "Search by name or actor"
 
     def schedule(self, schedule: Schedule) -> str:
         return cells.with_note(schedule.name, "" if schedule.actor == schedule.name else schedule.actor)
@@ -127,7 +135,7 @@ class SchedulePage(Page):
     def next_runs(self, schedule: Schedule) -> str:
         if not (runs := _upcoming(schedule, 3)):
             return cells.NOTHING
-        clock = "%H:%M:%S" if runs[-1].second or runs[0].second else "%a %H:%M"
+        clock = "%H:%M:%S" if runs[-1] - runs[0] < timedelta(days=1) else "%d %b %H:%M"
         return cells.with_note(
             cells.when(runs[0]), ", ".join(f"{timezone.localtime(run):{clock}}" for run in runs)
         )

@@ -76,8 +76,21 @@ def filtered(records: Any, by: Any, value: str) -> str:
 
 
 @register.filter
-def trimmed(html: str) -> str:
-    return mark_safe(html.strip())
+def terms(listing: Any) -> str:
+    """The line under a listing's title."""
+    amounts = dict.fromkeys(
+        f"{n:,}".removesuffix(".00") for n in (listing.salary_min, listing.salary_max) if n
+    )
+    pay = (
+        " – ".join(amounts),
+        listing.salary_currency,
+        listing.salary_period and f"per {listing.salary_period}",
+    )
+    facts = (
+        *(listing.company, listing.location, listing.remote and "Remote", listing.job_type, listing.category),
+        " ".join(filter(None, pay)) if amounts else listing.salary,
+    )
+    return " · ".join(dict.fromkeys(filter(None, facts)))
 
 
 @register.filter

@@ -218,7 +218,7 @@ class Migration(migrations.Migration):
                     ),
                     models.Index(fields=["state", "run_at"], name="task_by_state"),
                     models.Index(fields=["actor", "run_at"], name="task_by_actor"),
-                    models.Index(fields=["run_at"], name="task_by_time"),
+                    models.Index(fields=["run_at", "queue"], name="task_by_time"),
                 ],
                 "constraints": [
                     models.CheckConstraint(

@@ -67,7 +67,8 @@ class Task(models.Model):
             models.Index(name="task_ready", fields=["queue", "run_at"], condition=Q(state=State.ENQUEUED)),
             models.Index(name="task_by_state", fields=["state", "run_at"]),
             models.Index(name="task_by_actor", fields=["actor", "run_at"]),
-            models.Index(name="task_by_time", fields=["run_at"]),
+            # With the queue in it, a list finds the tasks of a quiet queue without reading the table.
+            models.Index(name="task_by_time", fields=["run_at", "queue"]),
         ]
 
     def __str__(self) -> str:

@@ -24,6 +24,13 @@ class Visitor(Client):
         return " ".join(map(str, response.context["messages"]))
 
 
+@pytest.fixture(autouse=True)
+def _own_folders(settings, tmp_path, redis):
+    for name in ("pending", "processed", "failed"):
+        setattr(settings, f"{name.upper()}_DIR", tmp_path / name)
+        (tmp_path / name).mkdir()
+
+
 @pytest.fixture
 def server():
     with FeedServer() as started:

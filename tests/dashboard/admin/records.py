@@ -1,16 +1,44 @@
-"""Records of every kind, made by the product itself, with markup wherever an outsider chooses the text."""
+"""Records of every kind, with markup wherever an outsider chooses the text."""
 
 from html import escape
+from urllib.parse import quote
 
 from django.contrib.auth.models import Group, User
+from django.urls import reverse
+from django.utils import timezone
 
+from dashboard.admin.site import site
+from dashboard.api import tokens
+from importer.delivery.models import Delivery
 from importer.feeds import operations
-from importer.feeds.models import Feed
+from importer.feeds.models import Feed, Listing
+from scheduler.models import Schedule, Worker
 from tests.actors import echo, explode
 from tests.harness import work_off
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PASSWORD = "a long enough password"
+
+
+def lists():
+    names = (f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist" for model in site._registry)
+    return ["/admin/", "/admin/scheduler/task/dead-letters/", *map(reverse, names)]
+
+
+def details():
+    pages = {model: page for model, page in site._registry.items() if page.detail_template}
+    return [page.url("change", record.pk) for model, page in pages.items() for record in model.objects.all()]
+
+
+def forms():
+    return [
+        *(f"/admin/{kind}/add/" for kind in ("feeds/feed", "scheduler/schedule", "api/token", "auth/user")),
+        *(f"/admin/feeds/feed/{feed.pk}/edit/" for feed in Feed.objects.all()[:1]),
+        *(f"/admin/feeds/listing/{listing.pk}/correct/" for listing in Listing.objects.all()[:1]),
+        *(f"/admin/scheduler/schedule/{schedule.pk}/edit/" for schedule in Schedule.objects.all()[:1]),
+        "/admin/delivery/delivery/upload/",
+        "/admin/scheduler/task/run/",
+    ]
 
 
 def user(role):
@@ -25,7 +53,7 @@ def user(role):
 def rss(*titles, text=""):
     """A feed of these listings, and of one item that fails for want of a title."""
     items = "".join(
-        f"<item><title>{escape(title)}</title><link>https://example.com/{abs(hash(title))}</link>"
+        f"<item><title>{escape(title)}</title><link>https://example.com/{quote(title)}</link>"
         f"<description>{escape(f'<p>About <b>{title}</b></p>{text}')}</description></item>"
         for title in titles
     )
@@ -47,8 +75,28 @@ def dead_letter(text="boom"):
     return task_id
 
 
+def failed_delivery(name, text):
+    return Delivery.objects.create(
+        filename=name,
+        stored_as=name,
+        status="failed",
+        started_at=timezone.now(),
+        payload=f'"{text}"',
+        response_status=400,
+        response_body=text,
+        error_message=text,
+    )
+
+
 def furnish(server, batch="a"):
-    imported_feed(server, f"feed_{batch}", f"Baker {batch}", f"Smith {batch}", default_company=MARKUP)
+    imported_feed(server, f"feed_{batch}", f"Baker {batch}", f"Smith {batch}")
+    Listing.objects.update(company=MARKUP, location=MARKUP)  # As a feed that escapes its markup twice gives.
+    failed_delivery(f"{batch}{MARKUP}.json", MARKUP)
+    Worker.objects.create(
+        name=f"worker-{batch}", host=MARKUP, pid=1, threads=8, queues=["default", "imports"]
+    )
+    Schedule.objects.create(name=f"{MARKUP} {batch}", actor="echo", args=[MARKUP], cron="0 9 1 1 *")
+    tokens.create(f"{MARKUP} {batch}")
     echo.send(MARKUP)
     dead_letter(MARKUP + batch)
     echo.send_with_options(delay=3_600_000)

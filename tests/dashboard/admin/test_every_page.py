@@ -5,26 +5,8 @@ from html import escape
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
 
-from dashboard.admin.site import site
-from tests.dashboard.admin.records import MARKUP, furnish
-
-FORMS = ["/admin/feeds/feed/add/", "/admin/scheduler/task/run/"]
-
-
-def lists():
-    names = (f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist" for model in site._registry)
-    return ["/admin/", "/admin/scheduler/task/dead-letters/", *map(reverse, names)]
-
-
-def details():
-    return [
-        page.url("change", record.pk)
-        for model, page in site._registry.items()
-        if getattr(page, "detail_template", "")
-        for record in model.objects.all()
-    ]
+from tests.dashboard.admin.records import MARKUP, details, forms, furnish, lists
 
 
 def test_the_root_leads_to_the_dashboard_and_that_to_the_login(client, db):
@@ -35,18 +17,18 @@ def test_the_root_leads_to_the_dashboard_and_that_to_the_login(client, db):
 
 
 def test_no_page_opens_without_a_login(client, db):
-    for url in [*lists(), *FORMS]:
+    for url in [*lists(), *forms()]:
         assert client.get(url).url.startswith("/admin/login/")
 
 
 def test_text_from_outside_stays_text(root, server):
     furnish(server)
-    pages = {url: root.read(url) for url in [*lists(), *details(), *FORMS]}
+    pages = {url: root.read(url) for url in [*lists(), *details(), *forms()]}
     assert [url for url, html in pages.items() if "<img src=x" in html or '<img src="http' in html] == []
     showing = {
         url.split("/")[3] for url, html in pages.items() if escape(MARKUP) in html and url != "/admin/"
     }
-    assert showing >= {"feed", "importlog", "task"}
+    assert showing >= {"delivery", "importlog", "listing", "schedule", "task", "token", "worker"}
 
 
 def test_more_records_cost_no_more_queries(root, server):

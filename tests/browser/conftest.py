@@ -1,0 +1,62 @@
+"""A real browser on the real web server. A test fails if a page logs an error or asks another host for anything."""
+
+import os
+import shutil
+
+import pytest
+from django.db import connections
+from playwright.sync_api import expect, sync_playwright
+
+from config.local.web import is_listening
+from tests.dashboard.admin.records import PASSWORD, user
+from tests.feedserver import FeedServer
+from tests.harness import eventually, free_port
+
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture
+def chromium():
+    if path := shutil.which("chromium") or shutil.which("chromium-browser"):
+        return path
+    skip = pytest.fail if os.environ.get("CI") else pytest.skip
+    return skip("The browser tests need Chromium on PATH.")
+
+
+@pytest.fixture
+def server():
+    with FeedServer() as started:
+        yield started
+
+
+@pytest.fixture
+def log_in(chromium, jobmill, monkeypatch):
+    """Gives a page on which a user with the role has logged in."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop in this thread.
+    port = free_port()
+    site, faults = f"http://127.0.0.1:{port}", []
+    jobmill.start("serve", "--port", port, DJANGO_SETTINGS_MODULE="tests.browser.settings")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+
+        def as_role(role):
+            page = browser.new_page(base_url=site)
+            page.set_default_timeout(PATIENCE_MS)
+            page.on(
+                "console", lambda line: line.type == "error" and faults.append(f"{page.url}: {line.text}")
+            )
+            page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
+            page.on("request", lambda request: request.url.startswith(site) or faults.append(request.url))
+            eventually(lambda: is_listening("127.0.0.1", port))
+            page.goto("/")
+            page.get_by_label("Username").fill(user(role).username)
+            page.get_by_label("Password").fill(PASSWORD)
+            page.get_by_role("button", name="Log in").click()
+            expect(page.get_by_role("heading", name="Overview")).to_be_visible()
+            return page
+
+        yield as_role
+        connections.close_all()  # Under that loop, Django opened one of its own.
+        browser.close()
+    assert faults == []

@@ -1,0 +1,87 @@
+"""The overview: concerns with their buttons, figures and charts."""
+
+import re
+from datetime import timedelta
+from html import unescape
+
+import pytest
+from django.utils import timezone
+
+from dashboard.admin.charts import Chart, Column
+from importer.delivery.models import Day, Gate
+from importer.feeds.models import Feed, ImportLog
+from scheduler import control, schedules
+from scheduler.models import Schedule, Task, Worker
+from tests.actors import echo
+from tests.dashboard.admin.records import dead_letter, furnish, imported_feed, rss
+from tests.harness import work_off
+
+
+def attention(visitor):
+    return re.search(r'id="attention".*?</section>', visitor.read("/admin/"), re.DOTALL)[0]
+
+
+def actions(visitor):
+    return re.findall(r'formaction="/admin/do/(\w+)/', attention(visitor))
+
+
+def test_a_new_install_offers_to_start_the_paused_feeds(operator, server):
+    url = server.serve("/feed", rss("Baker"))
+    Feed.objects.create(name="bakery", url=url, paused=True, interval=timedelta(hours=1))
+    query = re.search(r'/do/resume_feeds/([^"]*)"', attention(operator))[1]
+    assert operator.act("resume_feeds", every=unescape(query)) == "Resumed 1 feed."
+    work_off()
+    assert ImportLog.objects.get().new == 1
+    assert actions(operator) == []
+
+
+def test_each_concern_has_its_cause_and_for_an_operator_its_button(operator, viewer, server, settings):
+    imported_feed(server, "bakery", "Baker")
+    Feed.objects.update(problem="failing", last_error="The oven is cold.")
+    dead_letter()
+    Worker.objects.create(
+        name="w", host="here", pid=1, threads=1, queues=["default"], seen_at="2999-01-01T00:00Z"
+    )
+    control.pause_queue("default")
+    echo.send()
+    (settings.PENDING_DIR / "a.json").write_text("{}")
+    Gate.objects.update_or_create(
+        defaults={"blockage": "The API refuses the key.", "probe_at": timezone.now()}
+    )
+    html = attention(viewer)
+    for cause in ("The oven is cold.", "The API refuses the key.", "jobmill runscheduler", "1 dead letter"):
+        assert cause in html
+    assert actions(operator) == ["resume_queue", "probe_delivery", "pause_feeds", "import_now", "retry_tasks"]
+    assert actions(viewer) == []
+
+
+def test_a_paused_schedule_is_a_concern_only_if_imports_or_deliveries_need_it(viewer):
+    schedules.sync_declared(timezone.now())
+    Schedule.objects.filter(name__in=["import_due_feeds", "prune_import_logs"]).update(paused=True)
+    assert re.findall(r"The schedule (\w+) is paused", attention(viewer)) == ["import_due_feeds"]
+
+
+def test_the_mirror_is_synced_on_request(operator):
+    operator.act("sync_mirror")
+    assert Task.objects.get().actor == "sync_mirror"
+
+
+def test_figures_and_charts_come_from_the_records(viewer, server, settings):
+    furnish(server)
+    Day.objects.create(date=timezone.localdate() - timedelta(days=2), quota=50, sent=50, counts=True)
+    for n in range(120):
+        (settings.PENDING_DIR / f"{n}.json").write_text("{}")
+    shown = viewer.get("/admin/").context
+    assert shown["active_listings"] == "2"
+    assert shown["by_day"].totals == [("new", "good", 2), ("updated", "busy", 0), ("failed", "bad", 1)]
+    succeeded = Task.objects.filter(state="SUCCEEDED").count()
+    assert shown["by_hour"].totals == [("succeeded", "good", succeeded), ("failed", "bad", 1)]
+    assert shown["ramp"].totals == [("sent", "busy", 50), ("planned", "planned", 120)]
+    assert [(row["feed"].name, row["imports"], row["new"]) for row in shown["sources"]] == [("feed_a", 1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("values", "ceiling", "axis"), [({}, None, 2), ({"a": 30, "b": 11}, None, 60), ({"a": 1}, 800, 800)]
+)
+def test_the_axis_is_round_and_holds_the_whole_stack(values, ceiling, axis):
+    assert Chart({"a": "good", "b": "bad"}, [Column("", values, ceiling)]).axis == (axis, axis // 2, 0)
