@@ -67,9 +67,11 @@ def _repeat_last_import(feed: Feed, log: ImportLog, now: datetime) -> None:
 
 
 def _import_items(feed: Feed, reading: Reading, log: ImportLog, now: datetime) -> None:
-    feed.is_snapshot = reading.is_snapshot
+    was_snapshot, feed.is_snapshot = feed.is_snapshot, reading.is_snapshot
     intake = Intake(feed, reading, log, now)
     intake.run()
+    if not log.total_fetched:
+        feed.is_snapshot = was_snapshot  # A bare [] does not tell which format it is.
     if log.failed and not intake.read_any:
         raise FeedError(
             f"None of the feed's items could be read. The first: {log.failed_details[0]['reason']}"
@@ -89,7 +91,7 @@ def _remember(feed: Feed, reading: Reading) -> None:
     if not reading.not_modified:
         Feed.objects.filter(pk=feed.pk).update(
             format_name=reading.format_name,
-            is_snapshot=reading.is_snapshot,
+            is_snapshot=feed.is_snapshot,
             fingerprint=reading.source.fingerprint,
             etag=reading.etag,
             last_modified=reading.last_modified,

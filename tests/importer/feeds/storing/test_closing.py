@@ -90,6 +90,15 @@ def test_a_window_keeps_a_listing_for_thirty_days_after_it_left(window, wait):
     assert (closed(), window.feed.open_listings) == (["Role 1"], 1)
 
 
+def test_an_empty_answer_does_not_make_a_window_a_snapshot(window, wait):
+    window.run(items(1))
+    window.answer("[]")
+    assert window.run().status == "success"
+    wait(days=2)
+    window.run()
+    assert closed() == []
+
+
 def test_a_window_closes_a_listing_at_its_expiry_date(window, wait):
     def expiring(number, days):
         return item(number, expires=(timezone.now() + timedelta(days=days)).isoformat())
