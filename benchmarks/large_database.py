@@ -2,7 +2,7 @@
 
     JOBMILL_HOME=/var/tmp/large python -m benchmarks.large_database [--listings N] [--logs N] [--tasks N]
 
-A million listings take about 8 GB. Their feeds are paused, and nothing is left for the search index to do.
+A million listings take about 10 GB. Their feeds are paused, and nothing is left for the search index to do.
 """
 
 import argparse

@@ -13,25 +13,21 @@ from importer.search.models import Document, Progress
 from importer.search.syntax import Query
 
 SAMPLE = 400
-FEW = 12_000  # Up to here, each candidate is looked up and all are sorted.
+FEW = 20_000  # Up to here, each candidate is looked up and all are sorted.
 MANY = 100_000  # From here, gathering them takes longer than reading the documents of the newest listings.
 
-# A listing that changed after the cursor has an old document or none, so its own heading counts too.
-_CANDIDATES = """ARRAY(
-    SELECT id FROM search_document WHERE words @@ %s::tsquery
-    UNION ALL
-    SELECT id FROM feeds_listing WHERE sequence > %s AND search_heading(title, company, location) @@ %s::tsquery)"""
-
+# One listing from each stretch of the sequence, at an uneven place, since feeds can repeat in a rhythm.
 _SAMPLE = """
     SELECT avg((words @@ %(exact)s::tsquery)::int) * greatest(total, 0),
         avg((words @@ %(loose)s::tsquery)::int) * greatest(total, 0)
     FROM (SELECT reltuples AS total FROM pg_class WHERE oid = 'feeds_listing'::regclass) AS size,
         (SELECT min(sequence) AS first, max(sequence) AS last FROM feeds_listing) AS span,
-        generate_series(first, last, 1 + (last - first) / %(sample)s) AS place,
+        greatest(1, (last - first) / %(sample)s) AS step, generate_series(first, last, step) AS place,
         LATERAL (
             SELECT coalesce(
                 (SELECT words FROM search_document WHERE id = listing.id), search_heading(title, company, location))
-            FROM feeds_listing AS listing WHERE sequence >= place ORDER BY sequence LIMIT 1) AS sampled (words)
+            FROM feeds_listing AS listing WHERE sequence >= place + abs(hashint8(place) %% step)
+            ORDER BY sequence LIMIT 1) AS sampled (words)
     WHERE total > %(few)s GROUP BY total"""
 
 
@@ -50,9 +46,9 @@ class Plan:
 
     def candidates(self) -> Expression:
         """True for every match, and for some others. The indexes answer it."""
-        ids = RawSQL(_CANDIDATES, [self.query.loose, self.cursor, self.query.loose])
+        ids = RawSQL("SELECT search_candidates(%s, %s)", [self.query.loose, self.cursor])
         if self.expected_candidates <= FEW:
-            return _condition("pk", ids, joiner=" = ANY(", end=")")
+            return _condition("pk", ids, joiner=" = ANY(", end="::varchar[])")
         # A hash table, which the listings are checked against in their own order.
         return _condition("pk", ids, joiner=" IN (SELECT unnest(", end=")) IS TRUE")
 

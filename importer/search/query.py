@@ -28,9 +28,7 @@ def search(listings: Listings, text: str) -> Listings:
     if not (query := parse(text)):
         return listings.none()
     plan = Plan(query)
-    if plan.expected_matches > MANY:
-        return listings.filter(plan.matches(among_candidates=False))
-    return _matches(listings, plan)
+    return _matches(listings, plan, by_index=plan.expected_matches <= MANY)
 
 
 def first_matches(listings: QuerySet[Listing], at_least: int, text: str, **fields: str) -> Found:
@@ -49,9 +47,13 @@ def first_matches(listings: QuerySet[Listing], at_least: int, text: str, **field
     wanted = min(at_least, MOST_RESULTS)
     if len(checked) <= most or len(ids) >= wanted:
         return Found(ids, is_complete=len(checked) <= most)
-    ids = list(_matches(listings, plan).values_list("pk", flat=True)[: wanted + 1])
+    is_within_reach = not is_narrow and 4 * len(ids) >= wanted
+    ids = list(
+        _matches(listings, plan, by_index=not is_within_reach).values_list("pk", flat=True)[: wanted + 1]
+    )
     return Found(ids[:wanted], is_complete=len(ids) <= wanted)
 
 
-def _matches(listings: Listings, plan: Plan) -> Listings:
-    return listings.filter(plan.candidates(), plan.matches(among_candidates=True))
+def _matches(listings: Listings, plan: Plan, *, by_index: bool) -> Listings:
+    candidates = listings.filter(plan.candidates()) if by_index else listings
+    return candidates.filter(plan.matches(among_candidates=by_index))

@@ -421,6 +421,11 @@ class Migration(migrations.Migration):
                         ),
                         name="listing_by_category",
                     ),
+                    models.Index(
+                        condition=models.Q(("hidden", False)),
+                        fields=["is_active", "remote", "job_type"],
+                        name="listing_count",
+                    ),
                     django.contrib.postgres.indexes.GinIndex(
                         models.Func(
                             "sources",

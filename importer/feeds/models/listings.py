@@ -113,6 +113,10 @@ class Listing(models.Model):
                 include=(*FILTERED_BY, "category", "source"),
                 condition=Q(category__isnull=False),
             ),
+            # Its few distinct keys make it tiny, so the commonest totals are the quickest.
+            models.Index(
+                name="listing_count", fields=["is_active", "remote", "job_type"], condition=Q(hidden=False)
+            ),
             GinIndex(OTHER_SOURCES, name="listing_other_sources"),
             models.Index(name="listing_match", fields=["match_key"], condition=Q(match_key__isnull=False)),
         ]
