@@ -1,5 +1,6 @@
 """Runs the faults at full size on throwaway servers, and prints a line for each."""
 
+import logging
 import os
 import sys
 import tempfile
@@ -18,6 +19,7 @@ LINE = "{:<32}{:>10}{:>6}{:>11}{:>9}  {}"
 def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
+    logging.disable(logging.WARNING)  # This process warns of the outages that it causes.
     from benchmarks.faults.catalogue import FAULTS, PROMISED_SECONDS
     from benchmarks.faults.rig import Rig
     from scheduler.redis_client import client

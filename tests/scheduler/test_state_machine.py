@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     invariant,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -61,16 +60,30 @@ class Queue(RuleBasedStateMachine):
         self.runs = []  # Also those that were rescued, as a frozen worker would still have them.
         self.paused = False
 
-    def pick(self, number):
-        return list(self.tasks.items())[number % len(self.tasks)]
-
     def holder_of(self, key):
         return next(
             (pk for pk, t in self.tasks.items() if key and t.key == key and t.state in UNFINISHED), None
         )
 
-    @precondition(lambda self: len(self.tasks) < 4)
-    @rule(delay=st.sampled_from([None, 60_000]), key=st.sampled_from([None, "key"]))
+    # One rule, because Hypothesis switches off some rules in each example, and a task's life needs them all.
+    @rule(random=st.randoms(use_true_random=True))
+    def step(self, random):
+        choose = random.choice
+        for _ in range(4 - len(self.tasks)):
+            self.send(choose([None, 60_000]), choose([None, "key"]))
+        self.claim_everything(alone=random.random() < 0.3, time_passes=random.random() < 0.8)
+        self.rows_and_counts_match_the_model()
+        if random.random() < 0.5:
+            choose([self.cancel, self.retry, self.retry, self.discard])(*choose(list(self.tasks.items())))
+        if random.random() < 0.3:
+            self.workers_die()
+        for run in [run for run in self.runs if random.random() < 0.5]:
+            self.end_a_run(run, choose(list(ERRORS)))
+        self.rows_and_counts_match_the_model()
+        self.pause_or_resume(paused=random.random() < 0.15)
+        if random.random() < 0.4:
+            self.prune()
+
     def send(self, delay, key):
         sent = echo.send_with_options(
             delay=delay, no_overlap_key=key, max_retries=MAX_RETRIES, min_backoff=60_000
@@ -80,8 +93,6 @@ class Queue(RuleBasedStateMachine):
         else:
             self.tasks[sent.message_id] = Expected(State.SCHEDULED if delay else State.ENQUEUED, key)
 
-    @precondition(lambda self: self.tasks)
-    @rule(alone=st.booleans(), time_passes=st.booleans())
     def claim_everything(self, alone, time_passes):
         if time_passes:
             Task.objects.filter(state=State.SCHEDULED).update(run_at=Now())
@@ -99,10 +110,8 @@ class Queue(RuleBasedStateMachine):
             if alone:
                 queries.mark_alone(run.claim.id, run.claim.token)
 
-    @precondition(lambda self: self.runs)
-    @rule(number=st.integers(0, 5), how=st.sampled_from(list(ERRORS)))
-    def end_a_run(self, number, how):
-        run = self.runs.pop(number % len(self.runs))
+    def end_a_run(self, run, how):
+        self.runs = [other for other in self.runs if other is not run]
         end(run, error=ERRORS[how])
         task = self.tasks.get(run.message_id)
         if task and task.run is run:
@@ -114,8 +123,6 @@ class Queue(RuleBasedStateMachine):
             }.get(how, State.SCHEDULED)
             task.leave(state, charged=how not in ("defer", "shut down"))
 
-    @precondition(lambda self: self.runs)
-    @rule()
     def workers_die(self):
         expire_leases()
         rescue()
@@ -124,37 +131,26 @@ class Queue(RuleBasedStateMachine):
                 task.crashes += 1
                 task.leave(State.FAILED if task.alone else State.SCHEDULED, charged=False)
 
-    @precondition(lambda self: self.tasks)
-    @rule(number=st.integers(0, 3))
-    def cancel(self, number):
-        pk, task = self.pick(number)
+    def cancel(self, pk, task):
         assert control.cancel(pk) == (task.state in UNFINISHED)
         task.cancel_requested |= task.state in UNFINISHED
         task.state = State.CANCELLED if task.state in WAITING else task.state
 
-    @precondition(lambda self: self.tasks)
-    @rule(number=st.integers(0, 3))
-    def retry(self, number):
-        pk, task = self.pick(number)
+    def retry(self, pk, task):
         is_allowed = task.state == State.FAILED and not self.holder_of(task.key)
         assert control.retry(pk) == is_allowed
         if is_allowed:
             self.tasks[pk] = Expected(State.ENQUEUED, task.key)
 
-    @precondition(lambda self: self.tasks)
-    @rule(number=st.integers(0, 3))
-    def discard(self, number):
-        pk, task = self.pick(number)
+    def discard(self, pk, task):
         assert control.discard(pk) == (task.state == State.FAILED)
         if task.state == State.FAILED:
             del self.tasks[pk]
 
-    @rule(paused=st.sampled_from([False, False, True]))
     def pause_or_resume(self, paused):
         self.paused = paused
         (control.pause_queue if paused else control.resume_queue)("default")
 
-    @rule()
     def prune(self):
         queries.prune(timezone.now(), 100)
         queries.merge_totals()
@@ -182,4 +178,4 @@ class Queue(RuleBasedStateMachine):
 
 
 def test_every_task_follows_the_model_and_reaches_an_end(db):
-    run_state_machine_as_test(Queue, settings=settings(max_examples=25, stateful_step_count=40))
+    run_state_machine_as_test(Queue, settings=settings(max_examples=8, stateful_step_count=25))
