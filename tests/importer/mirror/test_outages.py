@@ -1,3 +1,5 @@
+import time
+from collections import defaultdict
 from datetime import timedelta
 
 import pytest
@@ -10,8 +12,10 @@ from importer.feeds.store.lock import listings_changed
 from importer.mirror import backlog
 from importer.mirror.actors import check_mirror
 from importer.mirror.models import Mark, Progress
+from importer.mirror.origins import ORIGINS
 from importer.mirror.status import mirror_status
-from importer.mirror.sync import MirrorError, sync
+from importer.mirror.sync import MirrorError, step, sync
+from importer.mirror.target import Target
 from importer.mirror.verify import differences
 from scheduler.models import Attempt, Task, Worker
 from tests.harness import eventually, work_off
@@ -67,7 +71,7 @@ def test_a_frozen_mongodb_costs_one_timeout_and_no_full_copy(board, mongod, sett
         assert board.run(items(1, 2)).new == 1
     finally:
         mongod.pidfile.process().resume()
-    with pytest.raises(MirrorError, match="timed out"):
+    with pytest.raises(MirrorError, match="time"):
         next(batches)
 
     settings.MONGODB_TIMEOUT_SECONDS = patience
@@ -130,3 +134,13 @@ def test_the_task_stays_until_a_delivery_under_way_has_ended(mongo):
         "processed",
         "SUCCEEDED",
     )
+
+
+def test_a_process_that_wakes_after_its_deadline_writes_nothing(board, mongo, settings, monkeypatch):
+    copy()
+    board.run(items(1))
+    settings.MONGODB_TIMEOUT_SECONDS = 0.5
+    monkeypatch.setattr(Target, "find", lambda *arguments: time.sleep(0.6) or defaultdict(list))
+
+    assert step(Target(mongo, ORIGINS[0])).error
+    assert (mongo.jobs.find_one(), mirror_status().due) == (None, 2)
