@@ -24,11 +24,15 @@ REUSE_FACTOR = 50
 _listings: dict[Path, tuple[float, list[str]]] = {}
 
 
+def create() -> None:
+    for folder in (settings.PENDING_DIR, settings.PROCESSED_DIR, settings.FAILED_DIR):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
 def prepare() -> str:
     """Make the folders, and give pending files names that PostgreSQL can hold. Returns what went wrong."""
     try:
-        for folder in (settings.PENDING_DIR, settings.PROCESSED_DIR, settings.FAILED_DIR):
-            folder.mkdir(parents=True, exist_ok=True)
+        create()
         for name in pending_names():
             if not name.isascii() and name != text_name(name):
                 with suppress(FileNotFoundError):

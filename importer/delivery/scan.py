@@ -12,7 +12,7 @@ from importer.delivery.models import Delivery, Status
 from importer.delivery.sending import Outcome
 
 # What a scan has no time for is left to the next, or to the file's own turn.
-SCAN_SECONDS = 2
+SCAN_SECONDS = min(2, settings.TASK_INTERVAL_SECONDS / 2)
 
 # The pending files that this process found to need a request. Each is read again at its turn.
 _screened: dict[Path, set[str]] = {}

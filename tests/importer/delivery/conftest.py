@@ -1,6 +1,6 @@
 import pytest
 
-from importer.delivery import gate
+from importer.delivery import gate, scan
 from tests.feedserver import FeedServer
 from tests.importer.delivery.rig import PATH, Rig
 
@@ -23,6 +23,7 @@ def warm(db, api, settings, monkeypatch):
     rig = Rig(api)
     monkeypatch.setattr(gate, "clock", lambda: rig.now)
     monkeypatch.setattr(gate, "wait_until", rig.skip_to)
+    monkeypatch.setattr(scan, "SCAN_SECONDS", 600)
     return rig
 
 

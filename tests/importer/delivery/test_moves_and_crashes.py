@@ -113,7 +113,6 @@ def test_a_scan_reads_only_what_it_has_time_for_and_no_file_twice(
     with monkeypatch.context() as patch, django_assert_max_num_queries(20):
         patch.setattr(scan, "SCAN_SECONDS", -1)
         scan.scan()
-    monkeypatch.setattr(scan, "SCAN_SECONDS", 600)
     scan.scan()
     with django_assert_max_num_queries(20):
         scan.scan()

@@ -4,6 +4,7 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,8 @@ class Command(CommandGroup):
 
     def handle(self, method: Callable[..., None], **options: Any) -> None:
         self.as_json = options.get("as_json", False)
+        with suppress(OSError):  # A scan reports it.
+            folders.create()
         try:
             method(**options)
         except control.Refused as refusal:
