@@ -4,7 +4,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandError
 
 from config.local import backups, servers, startup
@@ -33,5 +32,3 @@ class Command(JobmillCommand):
             backups.restore(backup)
             startup.migrate_if_behind()
         self.stdout.write(f"Restored {file}.")
-        if settings.MONGODB_URI:
-            self.stdout.write("`jobmill mirror rebuild` brings MongoDB into line with it.")
