@@ -30,32 +30,25 @@ from tests.harness import free_port
 REQUESTS_EACH = 20
 LINKS_OF_A_KIND = 6
 SEARCHES = (
+    *("ref12345", "nowhere", "the", "C++", "node.js", "senior python engineer", "haskell nurse"),
+    *(WORDS[rank] for rank in (100, 300, 600, 1_500, 3_000, 10_000)),
     *(
-        "engineer",
-        "the",
-        WORDS[300],
-        WORDS[-1],
-        "nowhere",
-        "C++",
-        "zurich haskell",
-        "python -senior",
-        "-engineer",
+        '"data engineer"',
+        '"machine learning"',
+        '"of the"',
+        '"flexible benefits"',
+        f'"{WORDS[60]} {WORDS[70]}"',
     ),
-    *('"senior python engineer"', '"the team"', f'"{WORDS[40]} {WORDS[41]}"', "rust OR haskell"),
+    *("-senior", "-the", "the -and", '-"of the"', "rust OR haskell"),
 )
 FILTERS = (
-    *(
-        "page=1",
-        "page=500",
-        "limit=100",
-        "source=feed_1",
-        "source=feed_200",
-        "category=legal",
-        "category=none",
-    ),
-    *("company=Company1", "company=Company19999", "location=reykjavik", "jobType=Volunteer", "remote=true"),
-    *("minSalary=50000", "minSalary=290000", "status=closed", "status=all"),
-    "search=python&remote=true&jobType=Contract&minSalary=100000",
+    *("page=1", "limit=100", "page=22000", "page=44000", "status=closed", "status=all&page=25000"),
+    *("source=feed_1", "source=feed_1&page=4000", "source=feed_150", "source=none"),
+    *("category=engineering", "category=engineering&page=10000", "category=none"),
+    *("remote=true&jobType=Contract", "minSalary=200000", "minSalary=9999999", "postedSince=2999-01-01"),
+    *("company=company7", "company=none", "location=remote", "location=reykjavik"),
+    *("search=the&page=200", "search=the&source=feed_150", "search=the&minSalary=9999999"),
+    "search=python&remote=true&category=sales",
 )
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import QuerySet
 
-from importer.feeds.fields import WIRE_NAMES, wire_value
+from importer.feeds.fields import WIRE_NAMES
 from importer.feeds.models import Listing
+from scheduler.console import json_value
 
 CONTENT_TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv; charset=utf-8"}
 BATCH = 500
@@ -27,7 +28,7 @@ def export(listings: QuerySet[Listing], format_name: str) -> Iterator[str]:
         if format_name == "csv":
             yield _csv([_cell(record[column]) for column in COLUMNS] for record in records)
         else:
-            yield "".join(json.dumps(record, default=wire_value) + "\n" for record in records)
+            yield "".join(json.dumps(record, default=json_value) + "\n" for record in records)
 
 
 def _batches(listings: QuerySet[Listing]) -> Iterator[list[Listing]]:
@@ -51,7 +52,7 @@ def _cell(value: object) -> object:
     if isinstance(value, list):
         value = ", ".join(value)
     if not isinstance(value, str):
-        return wire_value(value)
+        return json_value(value)
     if value.lstrip().startswith(FORMULA_STARTS):
         value = f"'{value}"
     if len(value) > LONGEST_CELL // 2:

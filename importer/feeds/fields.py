@@ -54,9 +54,8 @@ WIRE_NAMES = {
 }
 
 # A listing's values are written the same way as those of every command.
-wire_value = json_value
 
 
 def wire_fields(listing: object) -> dict[str, object]:
     """The JSON-ready form of any object that has the attributes of ListingFields."""
-    return {wire: wire_value(getattr(listing, name)) for name, wire in WIRE_NAMES.items()}
+    return {wire: json_value(getattr(listing, name)) for name, wire in WIRE_NAMES.items()}

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from pymongo import TEXT, IndexModel
 
 from importer.delivery.models import Delivery, DeliveryQuerySet
-from importer.feeds.fields import wire_value
 from importer.feeds.models import ImportLog, Listing
 from importer.mirror.models import Collection
+from scheduler.console import json_value
 
 Document = dict[str, Any]
 # What each key's document should be. None means that there should be none.
@@ -47,7 +47,7 @@ class Origin:
 
 def as_document(row: Listing | ImportLog | Delivery) -> Document:
     document = row.as_json()
-    amounts = {name: wire_value(value) for name, value in document.items() if isinstance(value, Decimal)}
+    amounts = {name: json_value(value) for name, value in document.items() if isinstance(value, Decimal)}
     return document | amounts | {"_id": ObjectId(row.pk)}
 
 
