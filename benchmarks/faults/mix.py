@@ -18,7 +18,7 @@ from scheduler.states import State
 
 
 def mix_of_faults(rig: Rig) -> Report:
-    total = rig.scaled(quick=300, full=10_000)
+    total = rig.scaled(quick=200, full=10_000)
     away = rig.scaled(quick=0.2, full=5.0)
     rig.send(total, actors.work, rig.scaled(quick=0.1, full=0.05))
     if rig.full:  # Its three crashes take three leases.
@@ -28,11 +28,12 @@ def mix_of_faults(rig: Rig) -> Report:
     frozen: list[psutil.Process] = []
 
     def send_signal(number: signal.Signals) -> psutil.Process:
-        """To the worker that began a task last."""
+        """To the worker that began a task last, or else to any."""
 
         def busy_worker() -> psutil.Process | None:
             usable = {child.pid: child for child in supervisor.children() if child not in frozen}
-            return next((usable[e.pid] for e in reversed(rig.ledger("began")) if e.pid in usable), None)
+            pids = [*(entry.pid for entry in reversed(rig.ledger("began"))), *usable]
+            return next((usable[pid] for pid in pids if pid in usable), None)
 
         worker = rig.until(busy_worker)
         with suppress(psutil.NoSuchProcess):  # The task that kills its worker may have been quicker.

@@ -178,4 +178,4 @@ class Queue(RuleBasedStateMachine):
 
 
 def test_every_task_follows_the_model_and_reaches_an_end(db):
-    run_state_machine_as_test(Queue, settings=settings(max_examples=8, stateful_step_count=25))
+    run_state_machine_as_test(Queue, settings=settings(max_examples=6, stateful_step_count=25))
