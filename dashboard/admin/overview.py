@@ -22,6 +22,7 @@ PERMISSIONS = ("delivery.view_delivery", "feeds.view_feed", "scheduler.view_task
 MOST_SOURCES = 10
 MOST_RUNNING = 8
 MOST_COUNTED = 200_000
+MOST_DUE_COUNTED = 5_000
 
 
 @action(Task, "Sync now", "sync", "scheduler.change_task", on_records=False)
@@ -31,7 +32,7 @@ def sync_mirror(_: str) -> Result:
 
 
 def overview(now: datetime) -> dict[str, Any]:
-    delivery, mirror = delivery_status(now), mirror_status()
+    delivery, mirror = delivery_status(now), mirror_status(MOST_DUE_COUNTED)
     feeds = {
         feed.name: feed
         for feed in Feed.objects.only(

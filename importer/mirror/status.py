@@ -18,6 +18,7 @@ MOST_REJECTIONS_SHOWN = 10
 class MirrorStatus:
     enabled: bool
     due: int = 0
+    is_capped: bool = False  # More may be due than were counted.
     lag_seconds: float = 0  # How long the oldest due document has waited.
     last_error: str | None = None  # None again once MongoDB answers.
     reached_at: datetime | None = None
@@ -27,7 +28,8 @@ class MirrorStatus:
     def summary(self) -> str:
         if not self.enabled:
             return "off"
-        parts = [f"{self.due:,} due, {self.lag_seconds:,.0f} s behind" if self.due else "up to date"]
+        due = f"{'at least ' if self.is_capped else ''}{self.due:,}"
+        parts = [f"{due} due, {self.lag_seconds:,.0f} s behind" if self.due else "up to date"]
         if self.rejected:
             parts.append(f"{self.rejected:,} rejected")
         return "; ".join(filter(None, [*parts, self.last_error]))
@@ -47,22 +49,24 @@ class MirrorStatus:
         }
 
 
-def mirror_status() -> MirrorStatus:
+def mirror_status(most: int | None = None) -> MirrorStatus:
+    """With `most`, counting stops after that many rows of each table, for a caller that must be quick."""
     if not settings.MONGODB_URI:
         return MirrorStatus(enabled=False)
     progress = Progress.objects.in_bulk()
-    marks = Mark.objects.values("collection").annotate(
-        due=Count("key", distinct=True), since=Min("marked_at")
-    )
+    oldest = Mark.objects.order_by("pk").values("pk")
+    counted = Mark.objects.filter(pk__in=oldest[:most]) if most else Mark.objects.all()
+    marks = counted.values("collection").annotate(due=Count("key", distinct=True), since=Min("marked_at"))
     backlogs = [
         *marks.values_list("due", "since"),
-        *_listing_backlogs(progress.get(Collection.LISTINGS, Progress())),
+        *_listing_backlogs(progress.get(Collection.LISTINGS, Progress()), most),
     ]
     now = timezone.now()
     rejections = Rejection.objects.order_by("-rejected_at")
     return MirrorStatus(
         enabled=True,
         due=sum(due for due, _ in backlogs),
+        is_capped=bool(most and (any(due == most for due, _ in backlogs) or oldest[most:].exists())),
         lag_seconds=max([0, *((now - since).total_seconds() for _, since in backlogs)]),
         last_error=next((row.error for row in progress.values() if row.error), None),
         reached_at=max((row.reached_at for row in progress.values() if row.reached_at), default=None),
@@ -71,11 +75,11 @@ def mirror_status() -> MirrorStatus:
     )
 
 
-def _listing_backlogs(progress: Progress) -> list[tuple[int, datetime]]:
+def _listing_backlogs(progress: Progress, most: int | None) -> list[tuple[int, datetime]]:
     backlogs = []
     for rows, changed_at in ((Listing.objects, "updated_at"), (Tombstone.objects, "removed_at")):
         due = rows.filter(sequence__gt=progress.cursor).order_by("sequence")
         if since := due.values_list(changed_at, flat=True).first():
             # A full copy makes old listings due, but they have waited only since it began.
-            backlogs.append((due.count(), max(since, progress.started_at or since)))
+            backlogs.append((due[:most].count(), max(since, progress.started_at or since)))
     return backlogs

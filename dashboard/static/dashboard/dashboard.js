@@ -34,13 +34,15 @@
   }
 
   async function keepCurrent(pulse) {
+    const started = performance.now();
     if (!document.hidden) {
       const works = await refresh().then(() => true, () => false);
       const word = works ? "Live" : "Not answering";
       if (pulse.textContent !== word) pulse.textContent = word;
       pulse.classList.toggle("jm-stale", !works);
     }
-    setTimeout(keepCurrent, PAUSE_MS, pulse);
+    // A server that is slow to answer is asked less often.
+    setTimeout(keepCurrent, PAUSE_MS + Math.min(3 * (performance.now() - started), 10000), pulse);
   }
 
   document.addEventListener("DOMContentLoaded", () => {

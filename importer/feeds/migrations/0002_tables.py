@@ -438,6 +438,11 @@ class Migration(migrations.Migration):
                         name="listing_other_sources",
                     ),
                     models.Index(
+                        condition=models.Q(("hidden", True)),
+                        fields=["listed_at", "id"],
+                        name="listing_hidden",
+                    ),
+                    models.Index(
                         condition=models.Q(("match_key__isnull", False)),
                         fields=["match_key"],
                         name="listing_match",

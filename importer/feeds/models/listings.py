@@ -118,6 +118,7 @@ class Listing(models.Model):
                 name="listing_count", fields=["is_active", "remote", "job_type"], condition=Q(hidden=False)
             ),
             GinIndex(OTHER_SOURCES, name="listing_other_sources"),
+            models.Index(name="listing_hidden", fields=["listed_at", "id"], condition=Q(hidden=True)),
             models.Index(name="listing_match", fields=["match_key"], condition=Q(match_key__isnull=False)),
         ]
 

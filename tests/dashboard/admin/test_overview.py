@@ -7,9 +7,11 @@ from html import unescape
 import pytest
 from django.utils import timezone
 
+from config.local import startup
 from dashboard.admin.charts import Chart, Column
 from importer.delivery.models import Day, Gate
 from importer.feeds.models import Feed, ImportLog
+from importer.mirror.status import mirror_status
 from scheduler import control, schedules
 from scheduler.models import Schedule, Task, Worker
 from tests.actors import echo
@@ -59,6 +61,17 @@ def test_a_paused_schedule_is_a_concern_only_if_imports_or_deliveries_need_it(vi
     schedules.sync_declared(timezone.now())
     Schedule.objects.filter(name__in=["import_due_feeds", "prune_import_logs"]).update(paused=True)
     assert re.findall(r"The schedule (\w+) is paused", attention(viewer)) == ["import_due_feeds"]
+
+
+def test_very_large_numbers_are_bounded_or_estimated_and_say_so(viewer, server, monkeypatch, settings):
+    imported_feed(server, "town", "Baker", "Smith", "Tailor")
+    settings.MONGODB_URI = startup.home().mongodb_uri  # The status never connects to it.
+    monkeypatch.setattr("dashboard.admin.overview.MOST_COUNTED", 0)
+    monkeypatch.setattr("dashboard.admin.overview.MOST_DUE_COUNTED", 2)
+    shown = viewer.get("/admin/").context
+    assert shown["active_listings"].startswith("≈")
+    assert shown["mirror"].summary().startswith("at least ")
+    assert shown["mirror"].due < mirror_status().due
 
 
 def test_the_mirror_is_synced_on_request(operator):
