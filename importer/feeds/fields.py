@@ -53,7 +53,6 @@ WIRE_NAMES = {
     "expires_at": "expiresAt",
 }
 
-# A listing's values are written the same way as those of every command.
 
 
 def wire_fields(listing: object) -> dict[str, object]:

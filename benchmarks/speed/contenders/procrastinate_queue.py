@@ -1,11 +1,13 @@
 """Procrastinate, with a coroutine as the task, which is its faster kind."""
 
+import logging
 import os
 
 from procrastinate import App, PsycopgConnector
 
 from benchmarks.speed.contenders.task import body, drive
 
+logging.getLogger("procrastinate.blueprints").setLevel(logging.ERROR)  # It warns of an app in __main__.
 app = App(connector=PsycopgConnector(conninfo=os.environ["DATABASE_URL"], max_size=10))
 
 
