@@ -54,7 +54,6 @@ WIRE_NAMES = {
 }
 
 
-
 def wire_fields(listing: object) -> dict[str, object]:
     """The JSON-ready form of any object that has the attributes of ListingFields."""
     return {wire: json_value(getattr(listing, name)) for name, wire in WIRE_NAMES.items()}
