@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import starmap
 from typing import Any
 
 from django.db import connection
@@ -14,8 +16,10 @@ from django.utils import timezone
 from importer.feeds import history
 from importer.feeds.errors import BadItem, FeedError
 from importer.feeds.item import Item
+from importer.feeds.limits import MB
 from importer.feeds.models import Feed, ImportLog
 from importer.feeds.normalise import normalise
+from importer.feeds.readahead import read_ahead
 from importer.feeds.reading import Reading
 from importer.feeds.store import closing
 from importer.feeds.store.batch import Entry, store_entries
@@ -23,6 +27,7 @@ from importer.feeds.store.lock import writing
 from scheduler.running import report_progress
 
 BATCH = 500
+_SHARE = 50
 _SEEN = b"seen"
 
 # For a progress bar in the importing process. Others read the progress from the task.
@@ -49,32 +54,23 @@ class Intake:
         self.read_any = False
 
     def run(self) -> None:
-        for batch in self._batches():
-            self.read_any |= bool(batch.entries or batch.filtered or batch.counts["unchanged"])
-            self._store(batch)
-            (done, total), text = self.reading.progress(), f"{self.log.total_fetched:,} items"
-            report_progress(done, total, text)
-            progressed.send(self.feed, done=done, total=total, text=text)
+        # The next batch is read while PostgreSQL stores this one.
+        with read_ahead(starmap(self._read, self._unread_items())) as batches:
+            for batch in batches:
+                self.read_any |= bool(batch.entries or batch.filtered or batch.counts["unchanged"])
+                self._store(batch)
+                (done, total), text = self.reading.progress(), f"{self.log.total_fetched:,} items"
+                report_progress(done, total, text)
+                progressed.send(self.feed, done=done, total=total, text=text)
 
     def missing_keys(self) -> list[bytes]:
         return [key for key, digest in self._digests.items() if digest is not _SEEN]
 
-    def _batches(self) -> Iterator[Batch]:
-        """Each batch is sanitised while the one before it is stored. Neither needs the GIL for long."""
-        with ThreadPoolExecutor(1, "sanitiser") as sanitiser:
-            previous = None
-            for items, counts in self._unread_items():
-                current = sanitiser.submit(self._read, items, counts)
-                if previous:
-                    yield previous
-                previous = current.result()
-            if previous:
-                yield previous
-
     def _unread_items(self) -> Iterator[tuple[list[Item], Counter[str]]]:
+        """A stretch with few changes joins the next, since each batch costs a transaction."""
+        unread: list[Item] = []
+        counts: Counter[str] = Counter()
         for items in self.reading.batches(BATCH):
-            unread = []
-            counts: Counter[str] = Counter()
             for item in items:
                 digest = self._digests.get(item.key)
                 self._digests[item.key] = _SEEN
@@ -84,10 +80,15 @@ class Intake:
                     counts["unchanged"] += 1
                 else:
                     unread.append(item)
+            if len(unread) >= BATCH / 2 or counts.total() >= 10 * BATCH or sum(i.size for i in unread) > MB:
+                yield unread, counts
+                unread, counts = [], Counter()
+        if unread or counts:
             yield unread, counts
 
     def _read(self, items: list[Item], counts: Counter[str]) -> Batch:
         batch = Batch(counts)
+        _sanitise_in_threads(items)
         for item in items:
             try:
                 fields = normalise(item, self.now)
@@ -118,6 +119,19 @@ class Intake:
                 batch.counts["closed"] += closing.withdraw(self.feed, batch.filtered, self.now)
             history.count(self.log, batch.counts, batch.failures)
             history.save(self.log, timezone.now())
+
+
+def _sanitise_in_threads(items: list[Item]) -> None:
+    """nh3 frees the GIL, which pays only while no other thread wants it for long. So it is a step apart."""
+
+    def sanitise(start: int) -> None:
+        for item in items[start : start + _SHARE]:
+            with suppress(BadItem):  # It is raised again when the item is normalised.
+                item.description  # noqa: B018
+
+    if len(items) > _SHARE:
+        with ThreadPoolExecutor(2, "sanitiser") as threads:
+            list(threads.map(sanitise, range(0, len(items), _SHARE)))
 
 
 def _present_copies(feed: Feed) -> dict[bytes, bytes | None]:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
+from django.utils.functional import cached_property
+
 from importer.feeds.fields import WIRE_NAMES
+from importer.feeds.normalise.description import clean_description
 from importer.feeds.normalise.links import absolute_link, canonical_untracked, without_tracking
 from importer.feeds.normalise.text import storable
 from importer.feeds.redact import mask_echoes, mask_secrets
@@ -49,8 +52,6 @@ class Context:
 class Item:
     """An entry that is cheap to recognise. It is normalised only if it is new or has changed."""
 
-    __slots__ = ("context", "digest", "key", "link", "raw", "size")
-
     def __init__(self, raw: RawListing, context: Context) -> None:
         self.raw = raw
         self.context = context
@@ -68,6 +69,15 @@ class Item:
     def source_id(self) -> str:
         """The publisher's id, else the link, else a hash of the content."""
         return storable(mask_echoes(self.raw.id or self.link, self.context.secrets)) or self.key.hex()
+
+    @cached_property
+    def description(self) -> str | None:
+        """Safe HTML. Raises BadItem if it is past a limit."""
+        if self.raw.fault:
+            return None
+        return clean_description(
+            mask_echoes(self.raw.description, self.context.secrets), self.context.base_url
+        )
 
     def excerpt(self) -> dict[str, str]:
         """The start of each field, to show beside the reason for a failure."""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from importer.feeds.errors import BadItem
 from importer.feeds.fields import WIRE_NAMES, ListingFields
 from importer.feeds.normalise.dates import parse_date
-from importer.feeds.normalise.description import clean_description
 from importer.feeds.normalise.employment import is_remote, type_and_category
 from importer.feeds.normalise.links import clean_link
 from importer.feeds.normalise.salary import read_salary
@@ -40,7 +39,7 @@ def normalise(item: "Item", now: datetime) -> ListingFields:
         source_id=source_id,
         external_id=source_id if raw.id else None,
         title=title,
-        description=clean_description(mask_echoes(raw.description, context.secrets), context.base_url),
+        description=item.description,
         company=plain_text(raw.company) or plain_text(context.default_company or ""),
         location=location,
         job_type=job_type,

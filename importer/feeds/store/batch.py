@@ -7,6 +7,8 @@ from hashlib import sha256
 from operator import attrgetter
 from typing import Any, Self
 
+import orjson
+
 from importer.feeds.fields import WIRE_NAMES, ListingFields
 from importer.feeds.item import Item
 from importer.feeds.models import Feed
@@ -33,7 +35,7 @@ class Entry:
         listing = dict(
             zip(WIRE_NAMES, values, strict=True),
             is_active=is_open,
-            content_hash=_hash(*map(str, values)),
+            content_hash=_hash(*values),
             match_key=_match_key(fields),
         )
         return cls(
@@ -92,5 +94,5 @@ def _match_key(fields: ListingFields) -> bytes | None:
     return _hash(canonical_link(fields.link), fields.title.casefold(), (fields.location or "").casefold())
 
 
-def _hash(*parts: str) -> bytes:
-    return sha256("\x1f".join(parts).encode()).digest()[:16]
+def _hash(*parts: object) -> bytes:
+    return sha256(orjson.dumps(parts, default=str)).digest()[:16]

@@ -1,14 +1,15 @@
 """The store's SQL. Call each query inside `writing()`."""
 
-import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
+import orjson
 from django.db import connection
+from psycopg.adapt import Dumper
 
 from importer.feeds.fields import WIRE_NAMES
 
-Row = Mapping[str, Any]
+Row = dict[str, Any]
 CONTENT = (*WIRE_NAMES, "content_hash", "match_key")
 CHANGED = "sequence = nextval('feeds_change_sequence'), updated_at = statement_timestamp()"
 
@@ -19,14 +20,20 @@ class Settled(NamedTuple):
     is_active: bool
 
 
+class _ListAsJson(Dumper):
+    def dump(self, rows: list[Row]) -> bytes:
+        return orjson.dumps(rows, default=_literal)
+
+    def quote(self, rows: list[Row]) -> bytes:
+        """Dollar quotes need no escaping of megabytes at either end, and no "$" is left to close them."""
+        return b"$$%b$$" % self.dump(rows).replace(b"$", rb"\u0024")
+
+
 def _rows(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
+        cursor.adapters.register_dumper(list, _ListAsJson)
         cursor.execute(sql, parameters)
         return cursor.fetchall() if cursor.description else []
-
-
-def _json(rows: Sequence[Row]) -> str:
-    return json.dumps(rows, ensure_ascii=False, default=_literal, separators=(",", ":"))
 
 
 def _literal(value: object) -> str:
@@ -55,16 +62,16 @@ def listings_to_join(feed_id: int, match_keys: Collection[bytes]) -> list[tuple[
     return _rows(sql, feed=feed_id, keys=_hashes(match_keys))
 
 
-def insert_listings(source: str, rows: Sequence[Row]) -> None:
+def insert_listings(source: str, rows: list[Row]) -> None:
     columns = ", ".join(("id", "is_active", *CONTENT))
     sql = f"""
         INSERT INTO feeds_listing ({columns}, source, sources)
         SELECT {columns}, %(source)s, ARRAY[%(source)s]
         FROM json_populate_recordset(NULL::feeds_listing, %(rows)s)"""
-    _rows(sql, source=source, rows=_json(rows))
+    _rows(sql, source=source, rows=rows)
 
 
-def update_listings(source: str, rows: Sequence[Row]) -> set[str]:
+def update_listings(source: str, rows: list[Row]) -> set[str]:
     """Write the fields of those listings that the source owns and that differ. Corrections stay."""
     fields = ", ".join(
         f"{name} = CASE WHEN listing.feed_values ? '{name}' THEN listing.{name} ELSE new.{name} END"
@@ -78,10 +85,10 @@ def update_listings(source: str, rows: Sequence[Row]) -> set[str]:
         FROM json_populate_recordset(NULL::feeds_listing, %(rows)s) AS new
         WHERE listing.id = new.id AND listing.source = %(source)s AND listing.content_hash <> new.content_hash
         RETURNING listing.id"""
-    return {listing for (listing,) in _rows(sql, source=source, rows=_json(rows))}
+    return {listing for (listing,) in _rows(sql, source=source, rows=rows)}
 
 
-def save_copies(feed_id: int, rows: Sequence[Row]) -> None:
+def save_copies(feed_id: int, rows: list[Row]) -> None:
     sql = """
         INSERT INTO feeds_copy (feed_id, listing_id, key, digest, is_open, expires_at)
         SELECT %(feed)s, listing_id, key, digest, is_open, expires_at
@@ -89,7 +96,7 @@ def save_copies(feed_id: int, rows: Sequence[Row]) -> None:
         ON CONFLICT (feed_id, key) DO UPDATE
         SET digest = excluded.digest, is_open = excluded.is_open, expires_at = excluded.expires_at,
             grace_until = NULL"""
-    _rows(sql, feed=feed_id, rows=_json(rows))
+    _rows(sql, feed=feed_id, rows=rows)
 
 
 def settle(listings: Collection[str], just_read: str = "") -> list[Settled]:

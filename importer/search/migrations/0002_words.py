@@ -9,9 +9,9 @@ FORWARDS = (
     "CREATE TEXT SEARCH CONFIGURATION search_config (COPY = simple)",
     "ALTER TEXT SEARCH CONFIGURATION search_config ALTER MAPPING FOR asciiword WITH search_stem",
     # The stock parser reduces C++ and C# to "c", and takes "Python/Django" for one path. So the
-    # names are spelt out, and then all punctuation goes.
+    # names are spelt out, and then all punctuation goes. STABLE, as unaccent is, lets these be inlined.
     r"""
-    CREATE FUNCTION search_plain(text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    CREATE FUNCTION search_plain(text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
     RETURN regexp_replace(regexp_replace(regexp_replace(regexp_replace(
         replace(lower(unaccent('unaccent', coalesce($1, ''))), 'c++', 'cplusplus '),
         '\m([cf])[#♯]', '\1sharp ', 'g'),
@@ -19,10 +19,10 @@ FORWARDS = (
         'js\M', ' js', 'g'),
         '[!-/:-@[-`{-~]+', ' ', 'g')""",
     """
-    CREATE FUNCTION search_words(text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    CREATE FUNCTION search_words(text) RETURNS tsvector LANGUAGE sql STABLE PARALLEL SAFE
     RETURN to_tsvector('search_config', search_plain(left($1, 100000)))""",
     """
-    CREATE FUNCTION search_phrase(text) RETURNS tsquery LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    CREATE FUNCTION search_phrase(text) RETURNS tsquery LANGUAGE sql STABLE PARALLEL SAFE
     RETURN phraseto_tsquery('search_config', search_plain($1))""",
     # The words again, as "company:acme", so that the index alone answers a filter on one field.
     """
@@ -40,7 +40,7 @@ FORWARDS = (
             || search_label('company', of_company) || search_label('location', of_location);
     END $$""",
     r"""
-    CREATE FUNCTION search_description(text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    CREATE FUNCTION search_description(text) RETURNS tsvector LANGUAGE sql STABLE PARALLEL SAFE
     RETURN search_words(regexp_replace($1, '<[^>]*>|&\w+;', ' ', 'g'))""",
     "CREATE INDEX listing_heading ON feeds_listing USING gin (search_heading(title, company, location))",
     # Words hardly compress, and each phrase search would pay to expand them.

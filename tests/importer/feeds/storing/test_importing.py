@@ -168,3 +168,24 @@ def test_a_second_import_of_anything_changes_nothing(publisher):
             operations.remove(board.feed)
 
     check()
+
+
+@pytest.mark.parametrize("text", ["$$); SELECT 1; --", r"\$$ \\$ \u0024", "'); %s %(rows)s \"", "$5$ é 😀"])
+def test_text_that_looks_like_sql_is_stored_as_it_is(window, text):
+    window.run([item(1, title=text)])
+    assert titles() == [text]
+
+    window.run([item(1, title=text * 2)])
+    assert titles() == [text * 2]
+
+
+def test_a_long_feed_is_counted_whole_however_its_changes_are_spread(window, monkeypatch):
+    monkeypatch.setattr(intake, "BATCH", 60)
+    too_deep = item(7, description="<div>" * 2000)
+    listed = [too_deep if number == 7 else item(number, description=f"<p>{number}") for number in range(900)]
+    assert counts(window.run(listed)) == {"new": 899, "failed": 1}
+    assert Listing.objects.get(title="Role 899").description == "<p>899</p>"
+
+    for number in (0, 450, 899):
+        listed[number] = item(number, title="Chef")
+    assert counts(window.run(listed)) == {"updated": 3, "unchanged": 896, "failed": 1}
