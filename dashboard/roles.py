@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.models import Group, Permission
+from django.db import connection
 
 VIEWER = {
     "delivery.view_delivery",
@@ -32,6 +33,8 @@ OPERATOR = VIEWER | {
 
 def create_groups(**signal: Any) -> None:
     """Runs after each `migrate`. Permissions that someone has added to a group stay."""
+    if Group._meta.db_table not in connection.introspection.table_names():
+        return  # Only some other app was migrated.
     rows = Permission.objects.values_list("content_type__app_label", "codename", "pk")
     stored = {f"{app}.{codename}": pk for app, codename, pk in rows}
     for name, permissions in (("Viewer", VIEWER), ("Operator", OPERATOR)):

@@ -13,7 +13,7 @@ from importer.feeds.errors import FeedError
 from importer.feeds.limits import Limits
 from importer.feeds.models import Feed, ImportLog, ImportTotal
 from importer.feeds.models.imports import COUNTS
-from importer.feeds.refresh import refresh, retry_after
+from importer.feeds.refresh import refresh
 from importer.feeds.store.closing import close_expired
 from importer.feeds.store.removal import remove_with_listings
 from scheduler.control import send_many
@@ -34,8 +34,8 @@ def import_feed(name: str) -> dict[str, Any] | None:
         except FeedError as error:
             if not error.retryable:
                 raise Fail(str(error)) from None
-            if seconds := retry_after(error):
-                raise dramatiq.Retry(str(error), delay=int(seconds * 1000)) from None
+            if error.retry_after:
+                raise dramatiq.Retry(str(error), delay=int(error.retry_after * 1000)) from None
             raise
     if not feed.is_sample:
         _remove_sample()

@@ -42,7 +42,6 @@ def _save(feed: Feed, problem: str, now: datetime, next_import_at: datetime) -> 
         last_import_at=now,
         next_import_at=next_import_at,
         problem=problem,
-        open_listings=feed.copies.filter(is_open=True).count(),
     )
     if exists and (problem in BROKEN) != (feed.problem in BROKEN):
         _tell_admins(feed, problem)

@@ -47,6 +47,7 @@ def refresh(feed: Feed) -> ImportLog:
             with fenced():
                 _remember(feed, reading)
                 health.note_success(feed, now, _problem(feed, log, now))
+                feed.recount()
                 history.finish(log, timezone.now())
     logger.info("Imported: %s.", log.summary())
     return log
@@ -116,18 +117,12 @@ def _logged(feed: Feed) -> Iterator[ImportLog]:
         with suppress(db.Error, LeaseLost), fenced():
             now, reason, run = timezone.now(), _reason(feed, error), current_run()
             if not isinstance(error, INTERRUPTIONS):
-                wait = timedelta(seconds=retry_after(error) or 0)
+                wait = timedelta(seconds=getattr(error, "retry_after", None) or 0)
                 is_retry = bool(run and run.claim.attempt > 1)
                 health.note_failure(feed, now, reason, is_retry=is_retry, not_before=now + wait)
+            feed.recount()
             history.finish(log, now, reason)
         raise
-
-
-def retry_after(error: BaseException) -> float | None:
-    """The wait that the server asked for, in seconds, up to the longest backoff."""
-    if isinstance(error, FeedError) and error.retry_after is not None:
-        return min(error.retry_after, health.LONGEST_BACKOFF.total_seconds())
-    return None
 
 
 def _reason(feed: Feed, error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """Checks on a feed's settings, shared by the admin and the command line."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +10,8 @@ from django.core.exceptions import ValidationError
 
 from importer.feeds.formats.mapping import check_mapping
 from importer.feeds.rules import Rules
+
+_UNSTORABLE = re.compile(r"\\u0000|[\ud800-\udfff]")
 
 
 def objection_to_url(url: str) -> str | None:
@@ -41,7 +44,14 @@ def rules(value: object) -> None:
     _check(Rules.parse, value)
 
 
+def storable(value: object) -> None:
+    """For text, or for JSON with text anywhere in it."""
+    if _UNSTORABLE.search(json.dumps(value, ensure_ascii=False).replace("\\\\", "")):
+        raise ValidationError("The text holds a NUL character, or bytes that are not UTF-8.")
+
+
 def _check(parse: Callable[[Any], object], value: object) -> None:
+    storable(value)
     try:
         parse(value)
     except ValueError as error:

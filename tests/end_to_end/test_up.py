@@ -11,7 +11,7 @@ from tests.harness import eventually, free_port
 
 def answers(url):
     try:
-        return requests.get(url, timeout=10).status_code < 500
+        return requests.get(url, timeout=10).ok
     except requests.ConnectionError:
         return False
 

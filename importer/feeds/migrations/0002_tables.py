@@ -74,7 +74,12 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "default_company",
-                    models.CharField(blank=True, help_text="For listings that name none.", max_length=200),
+                    models.CharField(
+                        blank=True,
+                        help_text="For listings that name none.",
+                        max_length=200,
+                        validators=[importer.feeds.validators.storable],
+                    ),
                 ),
                 (
                     "interval",

@@ -37,7 +37,9 @@ class Feed(models.Model):
     headers = models.JSONField(default=dict, blank=True, validators=[validators.headers])
     mapping = models.JSONField(default=dict, blank=True, validators=[validators.mapping])
     rules = models.JSONField(default=dict, blank=True, validators=[validators.rules])
-    default_company = models.CharField(max_length=200, blank=True, help_text="For listings that name none.")
+    default_company = models.CharField(
+        max_length=200, blank=True, validators=[validators.storable], help_text="For listings that name none."
+    )
     interval = models.DurationField(
         blank=True,
         validators=[
@@ -89,6 +91,10 @@ class Feed(models.Model):
                 raise ValidationError({"url": reason})
         if self.interval is None:
             self.interval = default_interval(self.url)
+
+    def recount(self) -> None:
+        open_listings = self.copies.filter(is_open=True).count()
+        Feed.objects.filter(pk=self.pk).update(open_listings=open_listings)
 
     def as_source(self) -> Source:
         return Source(

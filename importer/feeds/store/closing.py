@@ -43,12 +43,10 @@ def is_waiting_after_mass_vanishing(feed: Feed, now: datetime) -> bool:
 def close_expired(now: datetime) -> int:
     """Close the copies of window feeds that have expired, or that left long enough ago."""
     ended = Copy.objects.filter(Q(expires_at__lte=now) | Q(grace_until__lte=now), feed__is_snapshot=False)
-    feeds = list(ended.filter(is_open=True).values_list("feed", flat=True).distinct())
+    feeds = list(Feed.objects.filter(pk__in=ended.filter(is_open=True).values("feed")))
     closed = _close_all(ended)
     for feed in feeds:
-        Feed.objects.filter(pk=feed).update(
-            open_listings=Copy.objects.filter(feed=feed, is_open=True).count()
-        )
+        feed.recount()
     return closed
 
 

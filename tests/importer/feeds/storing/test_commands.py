@@ -67,6 +67,8 @@ def test_a_feed_is_added_edited_paused_resumed_and_removed(server):
         (["add", "https://b.example/feed", "--name", "a b"], "only letters"),
         (["add", "ftp://b.example/feed"], "http"),
         (["edit", "a", "--interval", "5s"], "at least one minute"),
+        (["edit", "a", "--company", "Caf\udce9"], "not UTF-8"),
+        (["edit", "a", "--exclude", "title:a\0"], "NUL"),
         (["pause", "b"], "No feed is named b"),
         (["resume"], "--all"),
     ],

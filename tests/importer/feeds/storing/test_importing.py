@@ -1,4 +1,5 @@
 import json
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from importer.feeds import history, intake, operations
 from importer.feeds.models import ImportLog, Listing
+from scheduler.errors import Cancelled
 from tests.feedserver import Raw, Reply
 from tests.publisher import counts, item, items, rss, titles
 
@@ -189,3 +191,11 @@ def test_a_long_feed_is_counted_whole_however_its_changes_are_spread(window, mon
     for number in (0, 450, 899):
         listed[number] = item(number, title="Chef")
     assert counts(window.run(listed)) == {"updated": 3, "unchanged": 896, "failed": 1}
+
+
+def test_a_cancelled_import_keeps_and_counts_what_it_stored(window, monkeypatch):
+    monkeypatch.setattr(intake, "BATCH", 10)
+    monkeypatch.setattr(intake, "report_progress", Mock(side_effect=Cancelled))
+
+    assert window.run(items(*range(50))).status == "failed"
+    assert Listing.objects.count() == window.feed.open_listings == 10
