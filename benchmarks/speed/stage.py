@@ -1,7 +1,6 @@
 """The servers that every contender shares, and the means to run one on them."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,12 @@ from importer.feeds.models import Feed
 from scheduler import redis_client
 from scheduler.console import JobmillCommand
 from tests.harness import ROOT, Jobmill, Process, server_urls, throwaway_servers
+
+# A child's peak memory starts from its parent's, so a small process stands between.
+_METER = """
+import resource, subprocess, sys
+subprocess.check_call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 class Stage:
@@ -72,15 +77,10 @@ class Stage:
 
     def measure(self, command: Sequence[str]) -> tuple[Any, float]:
         """Run the command to its end. Gives its JSON output, if any, and its peak memory in MB."""
-        with subprocess.Popen(
-            command, env=self.jobmill.env, cwd=self.folder, stdout=subprocess.PIPE
-        ) as process:
-            output = process.stdout.read() if process.stdout else b""
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        return json.loads(output or "null"), usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        metered = [sys.executable, "-c", _METER, *command]
+        output = subprocess.check_output(metered, env=self.jobmill.env, cwd=self.folder, text=True)
+        answer, _, peak = output.rstrip().rpartition("\n")
+        return json.loads(answer or "null"), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 @contextmanager
