@@ -13,6 +13,7 @@ from importer.search.models import Document, Progress
 from importer.search.syntax import Query
 
 SAMPLE = 400
+RARE = 5_000  # Below this, the sample cannot tell a few matches from none.
 FEW = 20_000  # Up to here, each candidate is looked up and all are sorted.
 MANY = 100_000  # From here, gathering them takes longer than reading the documents of the newest listings.
 

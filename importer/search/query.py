@@ -6,13 +6,13 @@ from typing import TypeVar
 from django.db.models import QuerySet
 
 from importer.feeds.models import Listing
-from importer.search.plan import MANY, Plan
+from importer.search.plan import MANY, RARE, Plan
 from importer.search.syntax import parse
 
 Listings = TypeVar("Listings", bound=QuerySet[Listing])
 
 MOST_RESULTS = 10_000
-MOST_DOCUMENTS_READ = 5_000
+MOST_CHECKED = 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,9 @@ def search(listings: Listings, text: str) -> Listings:
     if not (query := parse(text)):
         return listings.none()
     plan = Plan(query)
-    return _matches(listings, plan, by_index=plan.expected_matches <= MANY)
+    # Gathering a great many candidates pays only if the newest listings would not soon fill a page.
+    most_gathered = 3 * MANY if plan.expected_matches < RARE else MANY
+    return _matches(listings, plan, by_index=plan.expected_candidates <= most_gathered)
 
 
 def first_matches(listings: QuerySet[Listing], at_least: int, text: str, **fields: str) -> Found:
@@ -40,13 +42,13 @@ def first_matches(listings: QuerySet[Listing], at_least: int, text: str, **field
         return Found([], is_complete=True)
     plan = Plan(query)
     is_narrow = plan.expected_candidates <= MANY
-    most = MOST_RESULTS if is_narrow and not query.has_phrase else MOST_DOCUMENTS_READ
     candidates = listings.filter(plan.candidates()) if is_narrow else listings
-    checked = list(candidates.values_list("pk", plan.matches(among_candidates=is_narrow))[: most + 1])
-    ids = [pk for pk, is_match in checked[:most] if is_match]
+    checked = list(candidates.values_list("pk", plan.matches(among_candidates=is_narrow))[: MOST_CHECKED + 1])
+    ids = [pk for pk, is_match in checked[:MOST_CHECKED] if is_match]
+    is_complete = len(checked) <= MOST_CHECKED
     wanted = min(at_least, MOST_RESULTS)
-    if len(checked) <= most or len(ids) >= wanted:
-        return Found(ids, is_complete=len(checked) <= most)
+    if is_complete or len(ids) >= wanted:
+        return Found(ids, is_complete)
     is_within_reach = not is_narrow and 4 * len(ids) >= wanted
     ids = list(
         _matches(listings, plan, by_index=not is_within_reach).values_list("pk", flat=True)[: wanted + 1]

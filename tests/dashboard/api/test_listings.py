@@ -62,6 +62,7 @@ def test_pages_hold_each_listing_once_even_when_dates_tie(data, filters):
 
 def test_a_capped_count_says_so(data, monkeypatch):
     monkeypatch.setattr(query, "MOST_RESULTS", 2)
+    monkeypatch.setattr(query, "MOST_CHECKED", 2)
     for number in range(3):
         store(f"Role {number}")
     assert data("jobs", search="role").items() >= {"total": 2, "totalCapped": True}.items()

@@ -41,7 +41,7 @@ def test_every_plan_gives_the_same_matches(listings, monkeypatch):
     assert [text for text in texts if not expected[text]] == ["-the"]
     monkeypatch.setattr(plan, "FEW", 5)
     monkeypatch.setattr(query, "MOST_RESULTS", 60)
-    monkeypatch.setattr(query, "MOST_DOCUMENTS_READ", 20)
+    monkeypatch.setattr(query, "MOST_CHECKED", 20)
     for many in (0, 1_000):
         monkeypatch.setattr(query, "MANY", many)
         for text, matches in expected.items():
