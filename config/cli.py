@@ -1,5 +1,6 @@
 """The `jobmill` command: Django's, with the servers made ready and failures told in one line."""
 
+import io
 import logging.config
 import os
 import sys
@@ -22,6 +23,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     # For the user's actor modules. Last, so that a config.py of theirs cannot hide this package.
     sys.path.append(str(Path.cwd()))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a feed's characters.
     try:
         _run(sys.argv)
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.harness import Jobmill, free_port
+from tests.publisher import item, rss
 
 
 @pytest.fixture
@@ -42,3 +43,9 @@ def test_an_unreachable_database_is_named_in_one_line(idle):
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "DATABASE_URL" in done.stderr
     assert "s3cret" not in done.stderr
+
+
+def test_a_character_that_the_terminal_lacks_is_escaped(idle, tmp_path):
+    (tmp_path / "feed.xml").write_bytes(rss([item(1, title="Café cook")]).encode())
+
+    assert r"Caf\xe9 cook" in idle.run("preview_feed", "feed.xml", PYTHONIOENCODING="ascii").stdout
