@@ -1,7 +1,7 @@
 """Installs the servers' programs, once for all homes."""
 
-import asyncio
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -24,9 +24,9 @@ def installed_programs(cache: Path) -> Path:
             with FileLock(cache / "install.lock"):
                 if not complete.exists():
                     print(f"Downloading PostgreSQL, Redis and MongoDB into {cache} ...", file=sys.stderr)
-                    asyncio.run(_install(prefix, cache))
+                    _download(prefix, cache)
                     complete.touch()
-        except Exception as error:  # rattler's errors share no base class.
+        except OSError as error:
             raise CommandError(
                 f"Could not install the servers from conda-forge into {cache}: "
                 f"{' '.join(str(error).split()).rstrip('.')}. Check the network (HTTPS_PROXY is honoured) "
@@ -38,13 +38,8 @@ def installed_programs(cache: Path) -> Path:
     return prefix / "bin"
 
 
-async def _install(prefix: Path, cache: Path) -> None:
-    import rattler
-
-    records = await rattler.solve(
-        ["conda-forge"],
-        PACKAGES,
-        gateway=rattler.Gateway(cache_dir=cache / "index"),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=False)
+def _download(prefix: Path, cache: Path) -> None:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("download.py")), str(prefix), str(cache)]
+    done = subprocess.run([*command, *PACKAGES], capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise OSError(done.stderr or f"the download ended with code {done.returncode}")
