@@ -86,11 +86,12 @@ def _delivery(document: Document) -> Delivery:
 
     key, attempts = ObjectId(document["_id"]), document.get("attempts")
     started_at = moment("started_at", moment("processed_at", key.generation_time))
+    payload = text("file_data")
     delivery = Delivery(
         id=str(key),
         filename=document["filename"],
-        payload=text("file_data"),
-        digest=payloads.parse(text("file_data").encode()).digest,
+        payload=payload,
+        digest=payloads.parse(payload.encode()).digest,
         stored_as=document["filename"] if folders.is_plain_name(document["filename"]) else "",
         started_at=started_at,
         attempts=int(attempts) if isinstance(attempts, int | float) and 0 <= attempts < 10**9 else 1,

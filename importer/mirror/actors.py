@@ -37,7 +37,7 @@ def sync_mirror() -> None:
     except MirrorError as error:
         raise Defer(OUTAGE_SECONDS, str(error)) from None
     # A nudge adds nothing while this task lives, so it ends only when nothing is under way.
-    if _is_changing() or mirror_status().due:
+    if _is_changing() or mirror_status(most=1).due:
         raise Defer(WATCH_SECONDS, "Watching for changes")
 
 
@@ -48,7 +48,7 @@ def check_mirror() -> None:
     backlog.trim(now)
     if settings.MONGODB_URI:
         backlog.retry_rejected(before=now - RECHECK)
-        status = mirror_status()
+        status = mirror_status(most=1)
         if status.due or status.last_error or not status.reached_at or now - status.reached_at > RECHECK:
             send_sync()
 
