@@ -117,7 +117,8 @@ def _logged(feed: Feed) -> Iterator[ImportLog]:
         with suppress(db.Error, LeaseLost), fenced():
             now, reason, run = timezone.now(), _reason(feed, error), current_run()
             if not isinstance(error, INTERRUPTIONS):
-                wait = timedelta(seconds=getattr(error, "retry_after", None) or 0)
+                asked = error.retry_after if isinstance(error, FeedError) else None
+                wait = timedelta(seconds=asked or 0)
                 is_retry = bool(run and run.claim.attempt > 1)
                 health.note_failure(feed, now, reason, is_retry=is_retry, not_before=now + wait)
             feed.recount()

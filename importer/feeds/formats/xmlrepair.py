@@ -40,7 +40,7 @@ def xml_text(data: bytes) -> str:
 
 def _decoded(data: bytes) -> str:
     text = data.decode(errors="replace")
-    # Looking is ten times as quick as a replace that finds nothing.
+    # Looking is far quicker than a replace that finds nothing.
     return text.replace("\ufffe", "").replace("\uffff", "") if "\ufffe" in text or "\uffff" in text else text
 
 
