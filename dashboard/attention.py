@@ -14,7 +14,7 @@ from importer.delivery.status import DeliveryStatus
 from importer.feeds.models import Feed, Problem
 from importer.mirror.status import MirrorStatus
 from scheduler import redis_client, stats
-from scheduler.models import Schedule, Worker
+from scheduler.models import Schedule
 from scheduler.registry import URGENT_QUEUES, actors
 from scheduler.states import State
 
@@ -47,8 +47,9 @@ class Concern:
     subject: str = ""  # The name of the feed or queue.
 
 
-def concerns(now: datetime, delivery: DeliveryStatus, mirror: MirrorStatus) -> list[Concern]:
-    queues = stats.queue_stats()
+def concerns(
+    now: datetime, queues: list[stats.QueueStats], delivery: DeliveryStatus, mirror: MirrorStatus
+) -> list[Concern]:
     return [
         *_redis(),
         *_workers(queues),
@@ -71,7 +72,7 @@ def _redis() -> Iterator[Concern]:
 
 
 def _workers(queues: list[stats.QueueStats]) -> Iterator[Concern]:
-    served = {queue for queues in Worker.objects.live().values_list("queues", flat=True) for queue in queues}
+    served = stats.workers_by_queue()
     if not served:
         yield Concern(Kind.NO_WORKER, "No worker is running", "Tasks wait until one starts.", "jobmill up")
         return

@@ -1,12 +1,13 @@
 """Counts that stay quick with millions of tasks."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import Max, Sum
 from django.db.models.functions import Now
 
-from scheduler.models import Leader, PausedQueue, Task, TaskCount
+from scheduler.models import Leader, PausedQueue, Task, TaskCount, Worker
 from scheduler.registry import declared_queues
 from scheduler.states import State
 
@@ -39,6 +40,12 @@ def queue_stats() -> list[QueueStats]:
     for queue, run_at in oldest[0].union(*oldest[1:], all=True):
         queues[queue].oldest_ready_at = run_at
     return list(queues.values())
+
+
+def workers_by_queue() -> Counter[str]:
+    """How many live worker processes serve each queue."""
+    served = Worker.objects.live().values_list("queues", flat=True)
+    return Counter(queue for queues in served for queue in queues)
 
 
 def leader_name() -> str | None:

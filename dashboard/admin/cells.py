@@ -76,6 +76,10 @@ def with_note(main: object, note: str | None, colour: str = "faint") -> str:
     return format_html('{}<span class="jm-note jm-{}" title="{}">{}</span>', main, colour, text, text)
 
 
+def when_exactly(moment: datetime) -> str:
+    return with_note(when(moment), exact(moment))
+
+
 def link(text: object, view: str, *args: object, **query: object) -> str:
     url = reverse(f"admin:{view}", args=args) + (f"?{urlencode(query)}" if query else "")
     return format_html('<a class="jm-link" href="{}">{}</a>', url, text)

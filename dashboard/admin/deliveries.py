@@ -82,7 +82,7 @@ class DeliveryPage(Page):
         return f"HTTP {delivery.response_status}" if delivery.response_status else cells.NOTHING
 
     def started(self, delivery: Delivery) -> str:
-        return cells.with_note(cells.when(delivery.started_at), cells.exact(delivery.started_at))
+        return cells.when_exactly(delivery.started_at)
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {"delivery": delivery_status(timezone.now())}

@@ -51,7 +51,7 @@ class ImportPage(Page):
         return log.source
 
     def time(self, log: ImportLog) -> str:
-        return cells.with_note(cells.when(log.timestamp), cells.exact(log.timestamp))
+        return cells.when_exactly(log.timestamp)
 
     def total(self, log: ImportLog) -> str:
         return cells.number(log.total_fetched)

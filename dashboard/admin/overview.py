@@ -39,23 +39,24 @@ def overview(now: datetime) -> dict[str, Any]:
             "name", "paused", "problem", "failures", "last_success_at", "open_listings"
         )
     }
-    tasks = stats.task_counts()
+    queues = stats.queue_stats()
+    attention = concerns(now, queues, delivery, mirror)
     by_day = charts.listings_by_day(now)
     return {
-        "concerns": [(concern, feeds.get(concern.subject)) for concern in concerns(now, delivery, mirror)],
+        "concerns": [(concern, feeds.get(concern.subject)) for concern in attention],
         "active_listings": _active_listings(),
         "today": by_day.columns[-1].values,
         "active_feeds": sum(not feed.paused for feed in feeds.values()),
         "paused_feeds": sum(feed.paused for feed in feeds.values()),
         "workers": Worker.objects.live().count(),
-        "tasks": tasks,
+        "tasks": stats.task_counts(),
         "delivery": delivery,
         "mirror": mirror,
         "by_day": by_day,
         "by_hour": charts.attempts_by_hour(now),
         "ramp": charts.warm_up(now),
         "running": Task.objects.filter(state=State.PROCESSING).order_by("run_at")[:MOST_RUNNING],
-        "queues": stats.queue_stats(),
+        "queues": queues,
         **_sources(feeds),
     }
 

@@ -123,7 +123,7 @@ class ActivityPage(Page):
     ordering = ("-id",)
 
     def time(self, entry: LogEntry) -> str:
-        return cells.with_note(cells.when(entry.action_time), cells.exact(entry.action_time))
+        return cells.when_exactly(entry.action_time)
 
     def subject(self, entry: LogEntry) -> str:
         return Truncator(entry.object_repr).chars(60)

@@ -83,7 +83,7 @@ class Site(UnfoldAdminSite):
 
     def _entry(self, request: HttpRequest, model: type[Model]) -> dict[str, Any]:
         page = self.get_model_admin(model)
-        link = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+        link = page.url()
         shown = {"has_permission": page.has_view_permission(request), "active": request.path.startswith(link)}
         return {"title": page.title, "icon": page.icon, "link": link, **shown}
 

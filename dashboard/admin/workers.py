@@ -77,6 +77,6 @@ class QueuePage(Page):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require(request, "view")
-        served = list(Worker.objects.live().values_list("queues", flat=True))
-        queues = [(queue, sum(queue.name in names for names in served)) for queue in stats.queue_stats()]
+        served = stats.workers_by_queue()
+        queues = [(queue, served[queue.name]) for queue in stats.queue_stats()]
         return self.render(request, "dashboard/queues.html", self.title, queues=queues, live=True)

@@ -1,7 +1,6 @@
 """The metrics. Each is read from PostgreSQL at the scrape, so every web process gives the same figures."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
@@ -49,9 +48,7 @@ def _queues(now: datetime) -> Iterator[Metric]:
         if not queue.paused:
             due["urgent" if queue.name in URGENT_QUEUES else "bulk"] += queue.tasks[State.ENQUEUED]
     yield gauge("due_tasks", "Tasks that wait only for a free worker.", due, "pool")
-    serving = Counter(
-        name for names in Worker.objects.live().values_list("queues", flat=True) for name in names
-    )
+    serving = stats.workers_by_queue()
     workers = {queue.name: serving[queue.name] for queue in queues}
     yield gauge("queue_workers", "Live worker processes that serve the queue.", workers, "queue")
 

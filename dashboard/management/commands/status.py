@@ -26,7 +26,7 @@ class Command(JobmillCommand):
     def handle(self, as_json: bool, **options: Any) -> None:
         now = timezone.now()
         delivery, mirror = delivery_status(now), mirror_status()
-        attention = concerns(now, delivery, mirror)
+        attention = concerns(now, stats.queue_stats(), delivery, mirror)
         feeds = Feed.objects.aggregate(
             active=Count("pk", filter=Q(paused=False)),
             paused=Count("pk", filter=Q(paused=True)),

@@ -1,11 +1,9 @@
 """Turns what was typed on the command line into a feed's settings."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from importer.feeds.boards import resolve_board
@@ -32,11 +30,3 @@ def apply_options(feed: Feed, options: Mapping[str, Any]) -> None:
     feed.mapping = given.get("mapping", feed.mapping)
     feed.rules = {kind: words for kind, words in (feed.rules | given.get("rules", {})).items() if words}
     feed.default_company = given.get("default_company", feed.default_company) or ""
-
-
-@contextmanager
-def clear_errors() -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise CommandError(" ".join(error.messages)) from None

@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from dashboard.api import tokens
 from dashboard.api.models import Token
-from scheduler.console import CommandGroup, add_json_flag
+from scheduler.console import CommandGroup, add_json_flag, clear_errors
 
 
 class Command(CommandGroup):
@@ -20,10 +19,8 @@ class Command(CommandGroup):
 
     def create(self, name: str, write: bool, **options: Any) -> None:
         """Print a new token, which cannot be shown again. It is read-only without --write."""
-        try:
+        with clear_errors():
             self.stdout.write(tokens.create(name, can_write=write)[1])
-        except ValidationError as error:
-            raise CommandError(" ".join(error.messages)) from None
 
     def show(self, as_json: bool, **options: Any) -> None:
         """List the tokens, without their secrets."""

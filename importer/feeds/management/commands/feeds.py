@@ -8,10 +8,10 @@ from typing import Any
 from django.core.management import CommandError
 
 from importer.feeds import operations
-from importer.feeds.management.editing import apply_options, clear_errors, locate
+from importer.feeds.management.editing import apply_options, locate
 from importer.feeds.management.options import add_feed_options
 from importer.feeds.models import Feed
-from scheduler.console import CommandGroup, add_json_flag
+from scheduler.console import CommandGroup, add_json_flag, clear_errors
 from scheduler.models import Worker
 from scheduler.slots import interval_in_words
 

@@ -12,11 +12,11 @@ from django.utils import timezone
 
 from importer.feeds import operations
 from importer.feeds.actors import import_message
-from importer.feeds.management.editing import apply_options, clear_errors, locate
+from importer.feeds.management.editing import apply_options, locate
 from importer.feeds.management.options import add_feed_options
 from importer.feeds.management.progress import progress_bar
 from importer.feeds.models import Feed, ImportLog, ImportStatus
-from scheduler.console import JobmillCommand, add_json_flag
+from scheduler.console import JobmillCommand, add_json_flag, clear_errors
 from scheduler.errors import AlreadyRunning
 from scheduler.inline import run_here
 from scheduler.logs import printable
