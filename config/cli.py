@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import InterfaceError, OperationalError
 
-from scheduler.supervisor import is_supervised
+from scheduler.process.supervisor import is_supervised
 
 # These use no server, or look after the servers themselves.
 SELF_SUFFICIENT = {"check", "diffsettings", "down", "makemigrations", "sendtestemail", "up"}

@@ -13,10 +13,11 @@ from redis import RedisError
 from importer.delivery.status import DeliveryStatus
 from importer.feeds.models import Feed, Problem
 from importer.mirror.status import MirrorStatus
-from scheduler import redis_client, stats
+from scheduler.broker import redis_client
+from scheduler.broker.registry import URGENT_QUEUES, actors
 from scheduler.models import Schedule
-from scheduler.registry import URGENT_QUEUES, actors
-from scheduler.states import State
+from scheduler.store import counts
+from scheduler.store.states import State
 
 LONGEST_SCHEDULER_SILENCE = timedelta(minutes=3)
 LONGEST_MIRROR_LAG = timedelta(minutes=2)
@@ -48,7 +49,7 @@ class Concern:
 
 
 def concerns(
-    now: datetime, queues: list[stats.QueueStats], delivery: DeliveryStatus, mirror: MirrorStatus
+    now: datetime, queues: list[counts.QueueStats], delivery: DeliveryStatus, mirror: MirrorStatus
 ) -> list[Concern]:
     return [
         *_redis(),
@@ -71,8 +72,8 @@ def _redis() -> Iterator[Concern]:
         yield Concern(Kind.REDIS_DOWN, "Redis does not answer", cause, "jobmill status")
 
 
-def _workers(queues: list[stats.QueueStats]) -> Iterator[Concern]:
-    served = stats.workers_by_queue()
+def _workers(queues: list[counts.QueueStats]) -> Iterator[Concern]:
+    served = counts.workers_by_queue()
     if not served:
         yield Concern(Kind.NO_WORKER, "No worker is running", "Tasks wait until one starts.", "jobmill up")
         return
@@ -89,7 +90,7 @@ def _workers(queues: list[stats.QueueStats]) -> Iterator[Concern]:
 
 
 def _scheduler(now: datetime) -> Iterator[Concern]:
-    ticked_at = stats.last_tick_at()
+    ticked_at = counts.last_tick_at()
     if not ticked_at or now - ticked_at > LONGEST_SCHEDULER_SILENCE:
         last = f"Its last tick was {timesince(ticked_at, now)} ago" if ticked_at else "It has sent no tick"
         cause = f"{last}, so no feed is imported on time."
@@ -136,7 +137,7 @@ def _feeds() -> Iterator[Concern]:
         yield Concern(Kind.MORE_FEEDS, title, "The list of feeds gives each cause.", "jobmill feeds list")
 
 
-def _dead_letters(queues: list[stats.QueueStats]) -> Iterator[Concern]:
+def _dead_letters(queues: list[counts.QueueStats]) -> Iterator[Concern]:
     if failed := sum(queue.tasks[State.FAILED] for queue in queues):
         title = f"{failed:,} dead letter{pluralize(failed)}"
         cause = "A task that failed for good stays until you retry or discard it."

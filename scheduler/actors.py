@@ -7,10 +7,10 @@ import dramatiq
 from django.conf import settings
 from django.utils import timezone
 
-from scheduler import queries
+from scheduler.periodic.schedules import create_due_tasks
+from scheduler.periodic.slots import start_of_minute
 from scheduler.running import report_progress
-from scheduler.schedules import create_due_tasks
-from scheduler.slots import start_of_minute
+from scheduler.store import queries
 
 PRUNE_BATCH = 5_000
 

@@ -10,10 +10,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from scheduler import hints, queries
-from scheduler.broker import DurableBroker
+from scheduler.broker import ready_set
+from scheduler.broker.durable import DurableBroker
 from scheduler.models import PausedQueue, Task
-from scheduler.states import UNFINISHED, State
+from scheduler.store import queries
+from scheduler.store.states import UNFINISHED, State
 
 Tasks = QuerySet[Task] | Iterable[UUID | str] | UUID | str
 BATCH = 2_000
@@ -67,7 +68,7 @@ def expedite(task: UUID | str) -> None:
     if _select(task).filter(state=State.SCHEDULED).update(state=State.ENQUEUED, run_at=Now()):
         ready = _select(task).values_list("queue", "pk", "run_at")
         offers = [queries.Hint(queue, pk, due.timestamp()) for queue, pk, due in ready]
-        transaction.on_commit(lambda: hints.offer(offers))
+        transaction.on_commit(lambda: ready_set.offer(offers))
 
 
 def pause_queue(name: str) -> None:

@@ -11,8 +11,8 @@ from django.conf import settings
 from redis import RedisError
 from redis.lock import Lock
 
+from scheduler.broker.redis_client import KEY_PREFIX, client
 from scheduler.errors import Defer
-from scheduler.redis_client import KEY_PREFIX, client
 
 logger = logging.getLogger(__name__)
 

@@ -12,10 +12,11 @@ import dramatiq
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections, transaction
 from dramatiq.middleware.threading import raise_thread_exception
 
-from scheduler import endings, logs, queries
-from scheduler.endings import Ending
 from scheduler.errors import Cancelled, LeaseLost
-from scheduler.states import Outcome, State
+from scheduler.process import logs
+from scheduler.store import outcomes, queries
+from scheduler.store.outcomes import Ending
+from scheduler.store.states import Outcome, State
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ class Run(dramatiq.MessageProxy):
         super().__init__(dramatiq.Message.decode(claim.encoded_message.encode()))
         self.claim = claim
         actor = dramatiq.get_broker().actors.get(self.actor_name)
-        self.rules = endings.DEFAULT_OPTIONS | (actor.options if actor else {}) | self.options
+        self.rules = outcomes.DEFAULT_OPTIONS | (actor.options if actor else {}) | self.options
         self.progress: dict[str, Any] = {"done": None, "total": None, "text": ""}
         self.ending: Ending | None = None
         self.deadline = float("inf")
@@ -53,15 +54,15 @@ class Run(dramatiq.MessageProxy):
             self._thread = None
         if not self._in_callers_transaction:
             _drop_spoilt_connection(error)
-        self.settle(self.ending_for(error) if error else endings.after_success(result))
+        self.settle(self.ending_for(error) if error else outcomes.after_success(result))
         _current.set(None)
         logs.context.set({})
 
     def ending_for(self, error: BaseException) -> Ending:
         try:
-            return endings.after_exception(error, self.claim.attempt, self.rules)
+            return outcomes.after_exception(error, self.claim.attempt, self.rules)
         except Exception as mistake:
-            return endings.failed(f"Its retry options raised {mistake!r} on a {type(error).__name__}.")
+            return outcomes.failed(f"Its retry options raised {mistake!r} on a {type(error).__name__}.")
 
     def settle(self, ending: Ending) -> None:
         if self.ending is None:
@@ -106,7 +107,7 @@ def report_progress(done: int, total: int | None = None, text: str = "") -> None
     """Show how far the current task has got, and stop here if it was cancelled or given up for dead."""
     if run := current_run():
         total = None if total is None else _count(total)
-        run.progress = {"done": _count(done), "total": total, "text": endings.storable(str(text), 500)}
+        run.progress = {"done": _count(done), "total": total, "text": outcomes.escape_for_postgres(str(text), 500)}
         try:
             cancel_requested = queries.is_cancel_requested(run.claim.id, run.claim.token)
         except (InterfaceError, OperationalError):

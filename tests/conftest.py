@@ -6,7 +6,7 @@ from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from scheduler import hints, redis_client
+from scheduler.broker import ready_set, redis_client
 from tests.harness import Jobmill, server_urls, throwaway_servers
 
 hypothesis_settings.register_profile(
@@ -39,7 +39,7 @@ def django_db_setup(django_db_setup, django_db_blocker):
 @pytest.fixture
 def redis(embedded, monkeypatch):
     """The Redis client, emptied."""
-    monkeypatch.setattr(hints, "_skip_offers_until", 0)
+    monkeypatch.setattr(ready_set, "_skip_offers_until", 0)
     redis_client.client().flushall()
     return redis_client.client()
 

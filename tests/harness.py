@@ -18,7 +18,7 @@ from django.db import connection
 from django.test import override_settings
 
 from config.local import servers, startup
-from scheduler import redis_client
+from scheduler.broker import redis_client
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -73,10 +73,11 @@ def work_off(*, ignore_delays=False, limit=1000):
     """Run due tasks one by one, as a worker would, until none is left. Returns how many runs that took."""
     from django.db.models.functions import Now
 
-    from scheduler import inline, queries
     from scheduler.models import Task
     from scheduler.running import Run
-    from scheduler.states import WAITING
+    from scheduler.store import queries
+    from scheduler.store.states import WAITING
+    from scheduler.worker import inline
 
     waiting = Task.objects.filter(state__in=WAITING).order_by("run_at")
     for runs in range(limit):

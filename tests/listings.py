@@ -6,10 +6,11 @@ from types import SimpleNamespace
 from django.utils import timezone
 
 from importer.feeds import operations
-from importer.feeds.fields import ListingFields
-from importer.feeds.models import Feed, Listing
-from importer.feeds.store.batch import Entry, store_entries
-from importer.feeds.store.lock import writing
+from importer.feeds.models import Feed
+from importer.fields import ListingFields
+from importer.listings.models import Listing
+from importer.listings.store.batch import Entry, store_entries
+from importer.listings.store.lock import listings_lock
 
 
 def feed_named(name):
@@ -22,6 +23,6 @@ def store(title, *, feed="board", key=None, **fields):
     key = key or title
     values = replace(ListingFields(source_id=key, title=title), **fields)
     item = SimpleNamespace(key=key.encode(), digest=b"")
-    with writing():
+    with listings_lock():
         store_entries(feed_named(feed), [Entry.of(item, values, is_snapshot=False, now=timezone.now())])
     return Listing.objects.get(copies__feed__name=feed, copies__key=item.key)

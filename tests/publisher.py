@@ -4,8 +4,9 @@ from xml.sax.saxutils import escape
 
 from importer.feeds import operations
 from importer.feeds.actors import import_message
-from importer.feeds.models import Feed, ImportLog, Listing
-from scheduler.inline import run_here
+from importer.feeds.models import Feed, ImportLog
+from importer.listings.models import Listing
+from scheduler.worker.inline import run_here
 from tests.feedserver import Reply
 
 WINDOW_TAGS = {"id": "guid", "location": "job_listing:location", "expires": "job_listing:expires"}

@@ -20,9 +20,9 @@ def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     logging.disable(logging.WARNING)  # This process warns of the outages that it causes.
-    from benchmarks.faults.catalogue import FAULTS, PROMISED_SECONDS
-    from benchmarks.faults.rig import Rig
-    from scheduler.redis_client import client
+    from scheduler.broker.redis_client import client
+    from tests.faults.scenarios.catalogue import FAULTS, PROMISED_SECONDS
+    from tests.faults.scenarios.rig import Rig
     from tests.harness import Jobmill, server_urls, throwaway_servers
 
     by_name = {fault.__name__: fault for fault in FAULTS}

@@ -13,7 +13,7 @@ def main() -> None:
     django.setup()
     from benchmarks.speed import imports, large, overhead, tasks
     from benchmarks.speed.stage import open_stage
-    from scheduler.console import positive_int
+    from scheduler.process.console import positive_int
 
     every = (
         imports.imports,

@@ -4,7 +4,7 @@ import random
 from functools import cache
 from pathlib import Path
 
-from benchmarks.vocabulary import FIELDS, WORDS, sentence
+from tests.filled.vocabulary import FIELDS, WORDS, sentence
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/" xmlns:job_listing="https://board.example">

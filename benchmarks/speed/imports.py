@@ -11,7 +11,8 @@ from django.db.models import Max, Min
 from benchmarks.speed.feed import write_feed
 from benchmarks.speed.stage import Stage, table, wait_until
 from importer.feeds import operations
-from importer.feeds.models import Feed, ImportLog, Listing
+from importer.feeds.models import Feed, ImportLog
+from importer.listings.models import Listing
 from importer.mirror.status import mirror_status
 from importer.search.models import Document
 from scheduler.models import Worker

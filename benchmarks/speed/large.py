@@ -17,14 +17,14 @@ from django.urls import resolve
 from django.utils import timezone
 from lxml import html
 
-from benchmarks.large_database import fill
 from benchmarks.speed.feed import write_feed
 from benchmarks.speed.imports import import_with_jobmill
 from benchmarks.speed.stage import Stage, table, wait_until
-from benchmarks.vocabulary import WORDS
 from config.local.web import is_listening
-from importer.feeds.models import Listing
+from importer.listings.models import Listing
 from scheduler.models import Task
+from tests.filled.large_database import fill
+from tests.filled.vocabulary import WORDS
 from tests.harness import free_port
 
 REQUESTS_EACH = 20

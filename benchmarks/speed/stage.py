@@ -18,8 +18,8 @@ from pymongo import MongoClient
 
 from config.local import servers, startup
 from importer.feeds.models import Feed
-from scheduler import redis_client
-from scheduler.console import JobmillCommand
+from scheduler.broker import redis_client
+from scheduler.process.console import JobmillCommand
 from tests.harness import ROOT, Jobmill, Process, server_urls, throwaway_servers
 
 # A child's peak memory starts from its parent's, so a small process stands between.

@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "importer.feeds",
     "importer.search",
     "importer.mirror",
+    "importer.publish",
     "scheduler",
     "django_dramatiq",  # After scheduler, whose rundramatiq replaces its own.
     "unfold.apps.BasicAppConfig",
@@ -58,8 +59,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"()": "scheduler.logs.TextFormatter"},
-        "json": {"()": "scheduler.logs.JsonFormatter"},
+        "text": {"()": "scheduler.process.logs.TextFormatter"},
+        "json": {"()": "scheduler.process.logs.JsonFormatter"},
     },
     "handlers": {
         "stderr": {

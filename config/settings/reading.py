@@ -4,7 +4,7 @@ from dataclasses import fields
 from typing import Any
 
 from config import env
-from importer.feeds.limits import Limits
+from importer.http.limits import Limits
 
 JOBMILL_ALLOW_PRIVATE_FEEDS = env.flag("JOBMILL_ALLOW_PRIVATE_FEEDS", False)
 JOBMILL_FEED_LIMITS: dict[str, Any] = {

@@ -21,9 +21,9 @@ TASK_WINDOW = env.number("TASK_WINDOW", 10_000, least=10)
 TASK_RETENTION_DAYS = env.number("TASK_RETENTION_DAYS", 7.0, least=0.01, most=36_500)
 
 DRAMATIQ_BROKER = {
-    "BROKER": "scheduler.broker.DurableBroker",
+    "BROKER": "scheduler.broker.durable.DurableBroker",
     "MIDDLEWARE": [
-        "scheduler.middleware.TaskMiddleware",
+        "scheduler.worker.middleware.TaskMiddleware",
         "dramatiq.middleware.CurrentMessage",
         "dramatiq.middleware.AsyncIO",
     ],

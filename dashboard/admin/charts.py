@@ -11,7 +11,7 @@ from django.utils import timezone
 from importer.delivery.status import ramp
 from importer.feeds.history import totals_by_day
 from scheduler.models import AttemptTotal
-from scheduler.states import Outcome
+from scheduler.store.states import Outcome
 
 DAYS = 14
 HOURS = 24

@@ -11,9 +11,9 @@ from dashboard.admin.forms import JsonField, code, line
 from importer.feeds import operations
 from importer.feeds.management.options import parse_header
 from importer.feeds.models import Feed
-from importer.feeds.redact import MASK
-from importer.feeds.rules import RULE_FIELDS, Rules
-from scheduler.slots import interval_in_words
+from importer.http.secrets import MASK
+from importer.reading.rules import RULE_FIELDS, Rules
+from scheduler.periodic.slots import interval_in_words
 
 INTERVALS = [timedelta(minutes=minutes) for minutes in (5, 15, 30, 60, 180, 360, 720, 1440, 10_080)]
 MAPPING = '{"format": "json", "items": "results",\n "fields": {"title": "name", "link": "url"}}'

@@ -17,12 +17,12 @@ from dashboard.admin.actions import Result, action, tally
 from dashboard.admin.feed_form import FeedForm
 from dashboard.admin.lists import Filter, Options
 from dashboard.admin.pages import Page, View
+from importer.errors import FeedError
 from importer.feeds import operations
-from importer.feeds.errors import FeedError
-from importer.feeds.limits import Limits
 from importer.feeds.models import Feed, ImportLog, ImportStatus
 from importer.feeds.preview import preview
-from scheduler.slots import interval_in_words
+from importer.http.limits import Limits
+from scheduler.periodic.slots import interval_in_words
 
 RECENT_IMPORTS = 10
 PREVIEWED_ITEMS = 10

@@ -15,11 +15,10 @@ from dashboard.admin.forms import code, line
 from dashboard.admin.imports import SourceFilter
 from dashboard.admin.lists import Filter, Options, UncountedList, same_labels
 from dashboard.admin.pages import Page, View
-from importer.feeds.export import CONTENT_TYPES, export
-from importer.feeds.fields import JOB_TYPES
-from importer.feeds.models import Listing
-from importer.feeds.models.listings import ListingQuerySet
-from importer.feeds.store import curation
+from importer.fields import JOB_TYPES
+from importer.listings import corrections
+from importer.listings.models import Listing, ListingQuerySet
+from importer.publish.exports import CONTENT_TYPES, export
 from importer.search.query import search
 
 
@@ -27,13 +26,13 @@ from importer.search.query import search
     Listing, "Hide", "visibility_off", "feeds.change_listing", offered_for=lambda listing: not listing.hidden
 )
 def hide(listings: QuerySet[Listing]) -> Result:
-    hidden = curation.set_hidden(listings.values_list("pk", flat=True), True)
+    hidden = corrections.set_hidden(listings.values_list("pk", flat=True), True)
     return tally("Hid", hidden, "listing", "Nothing changed: they were hidden already.")
 
 
 @action(Listing, "Unhide", "visibility", "feeds.change_listing", offered_for=lambda listing: listing.hidden)
 def unhide(listings: QuerySet[Listing]) -> Result:
-    shown = curation.set_hidden(listings.values_list("pk", flat=True), False)
+    shown = corrections.set_hidden(listings.values_list("pk", flat=True), False)
     return tally("Unhid", shown, "listing", "Nothing changed: none of them was hidden.")
 
 
@@ -47,7 +46,7 @@ def unhide(listings: QuerySet[Listing]) -> Result:
 def drop_corrections(listings: QuerySet[Listing]) -> Result:
     corrected = listings.exclude(feed_values={})
     for listing in corrected:
-        curation.revert(listing.pk, listing.feed_values)
+        corrections.revert(listing.pk, listing.feed_values)
     return tally("Dropped the corrections of", len(corrected), "listing", "There was no correction to drop.")
 
 
@@ -111,7 +110,7 @@ class CorrectionForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Listing
-        fields = (*(name for name in curation.CORRECTABLE if name != "description"), "description")
+        fields = (*(name for name in corrections.CORRECTABLE if name != "description"), "description")
         labels = {"job_type": "Type", "description": "Description (HTML)"}
         widgets = {name: line() for name in fields} | {
             "description": code(rows=12),
@@ -202,9 +201,9 @@ class ListingPage(Page):
         intro = "What you change here stays, whatever later imports say. The other fields follow the feed."
         return self.render_form(request, title, form, intro)
 
-    def _save(self, request: HttpRequest, listing: Listing, corrections: dict[str, Any]) -> HttpResponse:
-        if corrections:
-            curation.correct(listing.pk, corrections)
-            done = f"Corrected the {', '.join(corrections).replace('_', ' ')}."
+    def _save(self, request: HttpRequest, listing: Listing, values: dict[str, Any]) -> HttpResponse:
+        if values:
+            corrections.correct(listing.pk, values)
+            done = f"Corrected the {', '.join(values).replace('_', ' ')}."
             self.report(request, listing.pk, str(listing), done)
         return redirect(self.url("change", listing.pk))

@@ -10,12 +10,13 @@ from dashboard.admin.feeds import state_of
 from dashboard.attention import concerns
 from importer.delivery.status import delivery_status
 from importer.feeds.history import totals_by_source
-from importer.feeds.models import Feed, Listing
+from importer.feeds.models import Feed
+from importer.listings.models import Listing
 from importer.mirror.actors import send_sync
 from importer.mirror.status import mirror_status
-from scheduler import stats
 from scheduler.models import Task, Worker
-from scheduler.states import State
+from scheduler.store import counts
+from scheduler.store.states import State
 
 # It shows a part of each of these.
 PERMISSIONS = ("delivery.view_delivery", "feeds.view_feed", "scheduler.view_task")
@@ -39,7 +40,7 @@ def overview(now: datetime) -> dict[str, Any]:
             "name", "paused", "problem", "failures", "last_success_at", "open_listings"
         )
     }
-    queues = stats.queue_stats()
+    queues = counts.queue_stats()
     attention = concerns(now, queues, delivery, mirror)
     by_day = charts.listings_by_day(now)
     return {
@@ -49,7 +50,7 @@ def overview(now: datetime) -> dict[str, Any]:
         "active_feeds": sum(not feed.paused for feed in feeds.values()),
         "paused_feeds": sum(feed.paused for feed in feeds.values()),
         "workers": Worker.objects.live().count(),
-        "tasks": stats.task_counts(),
+        "tasks": counts.task_counts(),
         "delivery": delivery,
         "mirror": mirror,
         "by_day": by_day,

@@ -17,8 +17,8 @@ from dashboard.admin.actions import Result, action, tally
 from dashboard.admin.forms import JsonField, code, line
 from dashboard.admin.pages import Page, View, is_superuser
 from dashboard.admin.tasks import actor_choices
-from scheduler import schedules
 from scheduler.models import Schedule
+from scheduler.periodic import schedules
 
 RUNS_SHOWN = 8
 

@@ -28,7 +28,8 @@ from dashboard.admin import (
 )
 from dashboard.api.models import Token
 from importer.delivery.models import Delivery
-from importer.feeds.models import Feed, ImportLog, Listing
+from importer.feeds.models import Feed, ImportLog
+from importer.listings.models import Listing
 from scheduler.models import PausedQueue, Schedule, Task, Worker
 
 SECTIONS: dict[str, dict[type[Model], Any]] = {

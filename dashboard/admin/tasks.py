@@ -19,10 +19,11 @@ from dashboard.admin.forms import JsonField, code
 from dashboard.admin.lists import Filter, Options, same_labels
 from dashboard.admin.pages import Page, View, is_superuser
 from importer.feeds.models import ImportLog
-from scheduler import control, stats
+from scheduler import control
+from scheduler.broker.registry import actors
 from scheduler.models import Task
-from scheduler.registry import actors
-from scheduler.states import UNFINISHED, State
+from scheduler.store import counts
+from scheduler.store.states import UNFINISHED, State
 
 GROUPED_DEAD_LETTERS = 10_000
 MOST_GROUPS = 50
@@ -64,8 +65,8 @@ class StateFilter(Filter):
     parameter_name, title, drawn_as, everything = "state", "state", "tabs", "All"
 
     def options(self) -> Options:
-        counts = stats.task_counts()
-        return ((state.value, cells.with_count(state.label, counts[state])) for state in State)
+        by_state = counts.task_counts()
+        return ((state.value, cells.with_count(state.label, by_state[state])) for state in State)
 
 
 class ActorFilter(Filter):
@@ -79,7 +80,7 @@ class QueueFilter(Filter):
     parameter_name, title, everything = "queue", "queue", "All queues"
 
     def options(self) -> Options:
-        return same_labels(queue.name for queue in stats.queue_stats())
+        return same_labels(queue.name for queue in counts.queue_stats())
 
 
 class ErrorFilter(Filter):
@@ -154,7 +155,7 @@ class TaskPage(Page):
         groups = Task.objects.filter(pk__in=newest).values("actor", "error", digest=MD5("error"))
         largest = groups.annotate(tasks=Count("*"), latest=Max("finished_at")).order_by("-tasks", "-latest")
         shown = list(largest[:MOST_GROUPS])
-        total = stats.task_counts()[State.FAILED]
+        total = counts.task_counts()[State.FAILED]
         context = {"groups": shown, "total": total, "shown": sum(g["tasks"] for g in shown), "live": True}
         return self.render(request, "dashboard/dead_letters.html", "Dead letters", **context)
 

@@ -11,14 +11,15 @@ from django.utils.html import format_html
 from dashboard.admin import cells
 from dashboard.admin.actions import Result, action
 from dashboard.admin.pages import Page
-from scheduler import control, stats
+from scheduler import control
 from scheduler.models import Leader, PausedQueue, Task, Worker
-from scheduler.states import State
+from scheduler.store import counts
+from scheduler.store.states import State
 
 
 @action(PausedQueue, "Pause", "pause", "scheduler.change_pausedqueue", on_records=False)
 def pause_queue(name: str) -> Result:
-    if name not in [queue.name for queue in stats.queue_stats()]:
+    if name not in [queue.name for queue in counts.queue_stats()]:
         return Result(warning="There is no such queue.")
     control.pause_queue(name)
     return Result(f"Paused the queue {name}. Its running tasks will finish.")
@@ -26,7 +27,7 @@ def pause_queue(name: str) -> Result:
 
 @action(PausedQueue, "Resume", "play_arrow", "scheduler.change_pausedqueue", on_records=False)
 def resume_queue(name: str) -> Result:
-    if name not in [queue.name for queue in stats.queue_stats() if queue.paused]:
+    if name not in [queue.name for queue in counts.queue_stats() if queue.paused]:
         return Result(warning="That queue is not paused.")
     control.resume_queue(name)
     return Result(f"Resumed the queue {name}.")
@@ -77,6 +78,6 @@ class QueuePage(Page):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require(request, "view")
-        served = stats.workers_by_queue()
-        queues = [(queue, served[queue.name]) for queue in stats.queue_stats()]
+        served = counts.workers_by_queue()
+        queues = [(queue, served[queue.name]) for queue in counts.queue_stats()]
         return self.render(request, "dashboard/queues.html", self.title, queues=queues, live=True)

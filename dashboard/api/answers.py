@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 
-from scheduler.console import json_value
+from scheduler.process.console import json_value
 
 PREFIX = "/api/"
 

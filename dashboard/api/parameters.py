@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from importer.feeds.fields import JOB_TYPES, SALARY_PERIODS
 from importer.feeds.models import ImportStatus
-from importer.feeds.normalise.text import SHORT_TEXT_LENGTH
+from importer.fields import JOB_TYPES, SALARY_PERIODS
+from importer.reading.text.plain import SHORT_TEXT_LENGTH
 from importer.search.syntax import LONGEST_TEXT
 
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from ninja.errors import HttpError, Throttled
 from redis import RedisError
 
-from scheduler.redis_client import KEY_PREFIX, client
+from scheduler.broker.redis_client import KEY_PREFIX, client
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from dashboard.api.parameters import ImportState, JobType, SalaryPeriod
-from scheduler.states import State
+from scheduler.store.states import State
 
 T = TypeVar("T")
 Id = Annotated[str, Field(alias="_id", pattern="^[0-9a-f]{24}$")]

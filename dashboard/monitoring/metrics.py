@@ -16,10 +16,11 @@ from importer.feeds import history
 from importer.feeds.models import Feed
 from importer.feeds.models.imports import COUNTS
 from importer.mirror.status import mirror_status
-from scheduler import redis_client, stats
+from scheduler.broker import redis_client
+from scheduler.broker.registry import URGENT_QUEUES, actors
 from scheduler.models import AttemptTotal, Worker
-from scheduler.registry import URGENT_QUEUES, actors
-from scheduler.states import Outcome, State
+from scheduler.store import counts
+from scheduler.store.states import Outcome, State
 
 # A value for each label, or for each tuple of labels.
 Values = Mapping[Any, float]
@@ -33,7 +34,7 @@ class Metrics(Collector):
 
 
 def _queues(now: datetime) -> Iterator[Metric]:
-    queues = stats.queue_stats()
+    queues = counts.queue_stats()
     tasks = {(queue.name, state.lower()): count for queue in queues for state, count in queue.tasks.items()}
     yield gauge("tasks", "Stored tasks.", tasks, "queue", "state")
     dead = {queue.name: queue.tasks[State.FAILED] for queue in queues}
@@ -48,7 +49,7 @@ def _queues(now: datetime) -> Iterator[Metric]:
         if not queue.paused:
             due["urgent" if queue.name in URGENT_QUEUES else "bulk"] += queue.tasks[State.ENQUEUED]
     yield gauge("due_tasks", "Tasks that wait only for a free worker.", due, "pool")
-    serving = stats.workers_by_queue()
+    serving = counts.workers_by_queue()
     workers = {queue.name: serving[queue.name] for queue in queues}
     yield gauge("queue_workers", "Live worker processes that serve the queue.", workers, "queue")
 
@@ -72,7 +73,7 @@ def _attempts(now: datetime) -> Iterator[Metric]:
 
 def _processes(now: datetime) -> Iterator[Metric]:
     yield gauge("workers", "Live worker processes.", Worker.objects.live().count())
-    ticked_at = stats.last_tick_at()
+    ticked_at = counts.last_tick_at()
     silence = _age(ticked_at, now) if ticked_at else math.inf
     yield gauge("scheduler_silence_seconds", "Time since the last tick.", silence)
     try:

@@ -8,10 +8,12 @@ from typing import Any
 import dramatiq
 from django.conf import settings
 
-from importer.delivery import alarm, control, gate, scan, sending, status
+from importer.delivery import control, status
 from importer.delivery.control import Refused
-from scheduler.console import json_value
+from importer.delivery.pace import alarm, gate
+from importer.delivery.posting import scan, sending
 from scheduler.errors import Fail
+from scheduler.process.console import json_value
 
 
 @dramatiq.actor(queue_name=alarm.QUEUE, schedule=timedelta(seconds=settings.TASK_INTERVAL_SECONDS))

@@ -14,11 +14,12 @@ from django.db import transaction
 from pymongo import MongoClient
 from pymongo.errors import PyMongoError
 
-from importer.delivery import folders, gate, payloads
 from importer.delivery.control import Refused
+from importer.delivery.folder import folders, payloads
 from importer.delivery.models import Day, Delivery, Status
-from scheduler.console import json_value
-from scheduler.endings import storable
+from importer.delivery.pace import gate
+from scheduler.process.console import json_value
+from scheduler.store.outcomes import escape_for_postgres
 
 COLLECTION = "crawler_scheduler_tracking"
 BATCH = 500
@@ -100,7 +101,9 @@ def _delivery(document: Document) -> Delivery:
     if document["status"] == Status.PROCESSED:
         delivery.succeed(moment("processed_at", started_at))
     elif document["status"] == Status.FAILED:
-        reason = storable(str(document.get("error_message") or "The old scheduler gave no reason."), 1_000)
+        reason = escape_for_postgres(
+            str(document.get("error_message") or "The old scheduler gave no reason."), 1_000
+        )
         delivery.fail(reason, moment("failed_at", started_at))
     else:
         delivery.fail(UNKNOWN_OUTCOME, started_at)

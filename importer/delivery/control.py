@@ -8,8 +8,9 @@ from typing import IO
 
 from django.conf import settings
 
-from importer.delivery import alarm, folders, gate, payloads
+from importer.delivery.folder import folders, payloads
 from importer.delivery.models import Day, Delivery, Status
+from importer.delivery.pace import alarm, gate
 from scheduler.control import resume_queue
 
 

@@ -8,12 +8,14 @@ from typing import Any
 import dramatiq
 from django.conf import settings
 
-from importer.delivery import actors, alarm, gate, scan
+from importer.delivery import actors
 from importer.delivery.control import Refused
 from importer.delivery.models import Status
-from importer.delivery.sending import Outcome
-from scheduler.inline import run_here
-from scheduler.states import State
+from importer.delivery.pace import alarm, gate
+from importer.delivery.posting import scan
+from importer.delivery.posting.sending import Outcome
+from scheduler.store.states import State
+from scheduler.worker.inline import run_here
 
 
 def run() -> Iterator[Outcome]:

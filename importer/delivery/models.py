@@ -11,7 +11,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, When
 
 from importer.ids import ObjectIdField
 from scheduler.models import Task
-from scheduler.states import State
+from scheduler.store.states import State
 
 
 class Status(models.TextChoices):

@@ -9,13 +9,13 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Count
 
-from importer.delivery import gate
-from importer.delivery.alarm import QUEUE
-from importer.delivery.backlog import Backlog
+from importer.delivery.folder.backlog import Backlog
 from importer.delivery.models import Day, Delivery, Status
-from scheduler import pacing
+from importer.delivery.pace import gate
+from importer.delivery.pace.alarm import QUEUE
 from scheduler.models import PausedQueue
-from scheduler.pacing import RampDay
+from scheduler.periodic import pacing
+from scheduler.periodic.pacing import RampDay
 
 FURTHEST_PROJECTION_DAYS = 3_660
 

@@ -1,1 +1,1 @@
-"""From a feed to listings: fetch, read the format, normalise, store."""
+"""Feeds, their health and their import logs. `refresh.py` runs one import."""

@@ -8,17 +8,17 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from importer.errors import FeedError
 from importer.feeds import health, history
-from importer.feeds.errors import FeedError
-from importer.feeds.limits import Limits
+from importer.feeds.importing.closing import close_expired
 from importer.feeds.models import Feed, ImportLog, ImportTotal
 from importer.feeds.models.imports import COUNTS
 from importer.feeds.refresh import refresh
-from importer.feeds.store.closing import close_expired
-from importer.feeds.store.removal import remove_with_listings
+from importer.feeds.removal import remove_with_listings
+from importer.http.limits import Limits
 from scheduler.control import send_many
 from scheduler.errors import Fail
-from scheduler.logs import log_context
+from scheduler.process.logs import log_context
 
 TIME_LIMIT = Limits.from_settings().import_seconds * 1000
 

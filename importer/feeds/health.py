@@ -7,7 +7,7 @@ from django.conf import settings
 
 from importer.feeds.models import Feed, Problem
 from importer.feeds.notices import email_admins
-from scheduler.slots import start_of_minute
+from scheduler.periodic.slots import start_of_minute
 
 logger = logging.getLogger(__name__)
 

@@ -12,13 +12,14 @@ from django.db.models.functions import Now
 from django.utils.text import slugify
 
 from importer.feeds import actors
-from importer.feeds.boards import resolve_board
-from importer.feeds.models import Feed, Listing
-from importer.feeds.redact import MASK, public_url
-from importer.feeds.store.removal import remove_with_listings
+from importer.feeds.models import Feed
+from importer.feeds.removal import remove_with_listings
+from importer.http.secrets import MASK, public_url
+from importer.listings.models import Listing
+from importer.reading.platforms.boards import resolve_board
 from scheduler import control
 from scheduler.models import Task
-from scheduler.states import UNFINISHED, WAITING
+from scheduler.store.states import UNFINISHED, WAITING
 
 SAMPLE_FILE = Path(__file__).with_name("sample.xml")
 SETTINGS = ("url", "is_file", "headers", "mapping", "rules", "default_company", "interval")

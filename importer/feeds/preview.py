@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import Literal
 
-from importer.feeds.boards import resolve_board
-from importer.feeds.errors import BadItem
-from importer.feeds.fields import ListingFields
-from importer.feeds.item import Item
-from importer.feeds.limits import Limits
-from importer.feeds.normalise import normalise, unread_values
-from importer.feeds.reading import Reading, Source, open_feed
+from importer.errors import BadItem
+from importer.fields import ListingFields
+from importer.http.limits import Limits
+from importer.normalise import normalise, unread_values
+from importer.reading.item import Item
+from importer.reading.platforms.boards import resolve_board
+from importer.reading.source import Reading, Source, open_feed
 
 Outcome = Literal["kept", "filtered", "duplicate", "failed"]
 

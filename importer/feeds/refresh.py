@@ -13,15 +13,15 @@ from django.conf import settings
 from django.utils import timezone
 from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
+from importer.errors import FeedError
 from importer.feeds import health, history
-from importer.feeds.errors import FeedError
-from importer.feeds.intake import Intake
-from importer.feeds.limits import Limits
+from importer.feeds.importing import closing
+from importer.feeds.importing.intake import Intake
 from importer.feeds.models import Feed, ImportLog, Problem
-from importer.feeds.normalise.text import storable
-from importer.feeds.reading import Reading, Source, open_feed
-from importer.feeds.redact import find_secrets, mask_secrets
-from importer.feeds.store import closing
+from importer.http.limits import Limits
+from importer.http.secrets import find_secrets, mask_secrets
+from importer.reading.source import Reading, Source, open_feed
+from importer.reading.text.plain import one_line
 from scheduler.errors import Cancelled, LeaseLost
 from scheduler.locks import limited
 from scheduler.running import current_run, fenced, report_progress
@@ -135,4 +135,4 @@ def _reason(feed: Feed, error: BaseException) -> str:
         return "The import was cancelled."
     if isinstance(error, TimeLimitExceeded):
         return f"The import took longer than {Limits.from_settings().describe('import_seconds')}."
-    return storable(mask_secrets(f"{type(error).__name__}: {error}", find_secrets(feed.url, feed.headers)))
+    return one_line(mask_secrets(f"{type(error).__name__}: {error}", find_secrets(feed.url, feed.headers)))

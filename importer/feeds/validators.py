@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
 
-from importer.feeds.formats.mapping import check_mapping
-from importer.feeds.rules import Rules
+from importer.reading.mapping import check_mapping
+from importer.reading.rules import Rules
 
 _UNSTORABLE = re.compile(r"\\u0000|[\ud800-\udfff]")
 

@@ -14,7 +14,7 @@ class MirrorConfig(AppConfig):
     def ready(self) -> None:
         from importer.delivery.models import Delivery
         from importer.feeds.models import ImportLog
-        from importer.feeds.store.lock import listings_changed
+        from importer.listings.store.lock import listings_changed
 
         listings_changed.connect(_changed)
         for model in (Delivery, ImportLog):

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from importer.feeds.changes import changes_after
-from importer.feeds.models import Listing
+from importer.listings.changes import changes_after
+from importer.listings.models import Listing
 from importer.mirror.models import Collection, Mark, Progress, Rejection
 from importer.mirror.origins import Origin, Wanted, as_document
 

@@ -10,7 +10,7 @@ from pymongo.database import Database
 from pymongo.errors import ConfigurationError, OperationFailure, PyMongoError
 
 from importer.mirror.origins import Document
-from scheduler.endings import storable
+from scheduler.store.outcomes import escape_for_postgres
 
 LONGEST_REASON = 300
 CONNECT_SECONDS = 5
@@ -42,7 +42,7 @@ def reason(error: Exception | str) -> str:
     if isinstance(error, OperationFailure) and error.details:
         error = error.details.get("errmsg") or error
     text = re.split(r" \(configured timeouts|, Timeout: |, full error", str(error))[0]
-    return storable(" ".join(text.split()), LONGEST_REASON)
+    return escape_for_postgres(" ".join(text.split()), LONGEST_REASON)
 
 
 def failure(error: PyMongoError) -> str:

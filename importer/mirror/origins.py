@@ -10,9 +10,10 @@ from django.db.models import QuerySet
 from pymongo import TEXT, IndexModel
 
 from importer.delivery.models import Delivery, DeliveryQuerySet
-from importer.feeds.models import ImportLog, Listing
+from importer.feeds.models import ImportLog
+from importer.listings.models import Listing
 from importer.mirror.models import Collection
-from scheduler.console import json_value
+from scheduler.process.console import json_value
 
 Document = dict[str, Any]
 # What each key's document should be. None means that there should be none.

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import Count, Min
 from django.utils import timezone
 
-from importer.feeds.models import Listing, Tombstone
+from importer.listings.models import Listing, Tombstone
 from importer.mirror.models import Collection, Mark, Progress, Rejection
 
 MOST_REJECTIONS_SHOWN = 10

@@ -7,7 +7,7 @@ class SearchConfig(AppConfig):
     name = "importer.search"
 
     def ready(self) -> None:
-        from importer.feeds.store.lock import listings_changed
+        from importer.listings.store.lock import listings_changed
 
         listings_changed.connect(_index_soon)
 

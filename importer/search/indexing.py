@@ -2,8 +2,8 @@
 
 from django.db import connection
 
-from importer.feeds.changes import changes_after
-from importer.feeds.models import Listing, Tombstone
+from importer.listings.changes import changes_after
+from importer.listings.models import Listing, Tombstone
 from importer.search.models import Document, Progress
 from scheduler.running import fenced
 

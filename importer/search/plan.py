@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import BooleanField, Case, Expression, Func, OuterRef, Q, Subquery, Value, When
 from django.db.models.expressions import RawSQL
 
-from importer.feeds.models import Listing
+from importer.listings.models import Listing
 from importer.search.models import Document, Progress
 from importer.search.syntax import Query
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from django.db.models import QuerySet
 
-from importer.feeds.models import Listing
+from importer.listings.models import Listing
 from importer.search.plan import MANY, RARE, Plan
 from importer.search.syntax import parse
 

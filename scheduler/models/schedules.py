@@ -11,10 +11,10 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from scheduler.broker.registry import actors
 from scheduler.models.tasks import Task
-from scheduler.registry import actors
-from scheduler.slots import Rule
-from scheduler.states import State
+from scheduler.periodic.slots import Rule
+from scheduler.store.states import State
 
 
 def default_zone() -> str:
@@ -50,7 +50,7 @@ class Schedule(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         """An edit takes effect at once: the tasks made ahead of time are made again."""
-        from scheduler.schedules import create_tasks
+        from scheduler.periodic.schedules import create_tasks
 
         with transaction.atomic():
             now = timezone.now()

@@ -9,11 +9,11 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from dramatiq import Message
 
-from scheduler.states import UNFINISHED, Outcome, State
+from scheduler.store.states import UNFINISHED, Outcome, State
 
 
 class Task(models.Model):
-    """One Dramatiq message. Its state changes only through `scheduler.queries` and `scheduler.control`."""
+    """One Dramatiq message. Its state changes only through `scheduler.store.queries` and `scheduler.control`."""
 
     id = models.UUIDField(primary_key=True)
     actor = models.TextField()

@@ -7,9 +7,10 @@ from typing import cast
 
 import dramatiq
 
-from scheduler import endings, hints, queries
+from scheduler.broker import ready_set
 from scheduler.running import Run
-from scheduler.worker.floor import Floor
+from scheduler.store import outcomes, queries
+from scheduler.worker.capacity import Floor
 from scheduler.worker.loop import PAUSE_AFTER_ERROR, Trouble
 
 # During a rolling deploy, another worker may know an actor that this one does not.
@@ -42,7 +43,7 @@ class ClaimingConsumer(dramatiq.Consumer):
         return self.ready.popleft() if self.ready else None
 
     def ack(self, message: dramatiq.MessageProxy) -> None:
-        self._put_back(cast(Run, message), endings.INTERRUPTED)  # Changes nothing if the run has its ending.
+        self._put_back(cast(Run, message), outcomes.INTERRUPTED)  # Changes nothing if the run has its ending.
 
     nack = ack
 
@@ -52,7 +53,7 @@ class ClaimingConsumer(dramatiq.Consumer):
 
     def _claim(self) -> None:
         room = self.floor.wait_for_room(self.queue, WAIT_SECONDS)
-        if not room or not (taken := hints.take(self.queue, room)):
+        if not room or not (taken := ready_set.take(self.queue, room)):
             return
         # Another queue may have filled the threads while this one waited on Redis.
         ids = list(taken)
@@ -60,7 +61,7 @@ class ClaimingConsumer(dramatiq.Consumer):
         runs: list[Run] = []
         try:
             if surplus := ids[granted:]:
-                hints.put(self.queue, {task_id: taken[task_id] for task_id in surplus})
+                ready_set.put(self.queue, {task_id: taken[task_id] for task_id in surplus})
             if granted:
                 runs = claim_runs(ids[:granted], self.worker)
         finally:
@@ -71,23 +72,25 @@ class ClaimingConsumer(dramatiq.Consumer):
     def _route(self, run: Run) -> None:
         if run.actor_name not in dramatiq.get_broker().actors:
             self._put_back(run, _unknown_actor(run))
-        elif run.claim.crashes < endings.CRASHES_BEFORE_ISOLATION:
+        elif run.claim.crashes < outcomes.CRASHES_BEFORE_ISOLATION:
             self.ready.append(run)
         elif self.floor.isolate(run):
             self.suspect = run
         else:
-            self._put_back(run, endings.deferred(1, "Waiting for a worker to itself, after repeated crashes"))
+            self._put_back(
+                run, outcomes.deferred(1, "Waiting for a worker to itself, after repeated crashes")
+            )
 
     def _start_when_alone(self, run: Run) -> None:
         if not self.floor.is_open:
-            self._put_back(run, endings.INTERRUPTED)
+            self._put_back(run, outcomes.INTERRUPTED)
             self.suspect = None
         elif self.floor.wait_until_alone(WAIT_SECONDS):
             queries.mark_alone(run.claim.id, run.claim.token)
             self.ready.append(run)
             self.suspect = None
 
-    def _put_back(self, run: Run, ending: endings.Ending) -> None:
+    def _put_back(self, run: Run, ending: outcomes.Ending) -> None:
         run.settle(ending)
         self.floor.hand_in(run)
 
@@ -99,13 +102,13 @@ def claim_runs(ids: list[str], worker: str) -> list[Run]:
         try:
             runs[str(claim.id)] = Run(claim)
         except Exception as error:
-            ending = endings.failed(f"The stored message cannot be decoded: {error}")
+            ending = outcomes.failed(f"The stored message cannot be decoded: {error}")
             queries.finish([{"id": claim.id, "token": claim.token} | vars(ending)])
     return [runs[task_id] for task_id in ids if task_id in runs]
 
 
-def _unknown_actor(run: Run) -> endings.Ending:
+def _unknown_actor(run: Run) -> outcomes.Ending:
     reason = f"No worker has an actor named {run.actor_name}. Is its module in JOBMILL_ACTOR_MODULES?"
     if run.claim.age_seconds < UNKNOWN_ACTOR_GRACE_SECONDS:
-        return endings.deferred(UNKNOWN_ACTOR_RETRY_SECONDS, reason)
-    return endings.failed(reason)
+        return outcomes.deferred(UNKNOWN_ACTOR_RETRY_SECONDS, reason)
+    return outcomes.failed(reason)

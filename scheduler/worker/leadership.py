@@ -10,9 +10,10 @@ from collections.abc import Iterable
 
 from django.conf import settings
 
-from scheduler import queries, sweep
-from scheduler.foreign import ForeignMessages
+from scheduler.broker.stock_messages import ForeignMessages
 from scheduler.models import Leader, Worker
+from scheduler.store import queries
+from scheduler.worker import sweep
 
 logger = logging.getLogger(__name__)
 

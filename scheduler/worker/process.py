@@ -11,12 +11,13 @@ import dramatiq
 from django.conf import settings
 from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
-from scheduler import endings, queries, running
-from scheduler.broker import DurableBroker
-from scheduler.registry import URGENT_QUEUES
-from scheduler.supervisor import StopSignals
+from scheduler import running
+from scheduler.broker.durable import DurableBroker
+from scheduler.broker.registry import URGENT_QUEUES
+from scheduler.process.supervisor import StopSignals
+from scheduler.store import outcomes, queries
+from scheduler.worker.capacity import Floor
 from scheduler.worker.consumer import ClaimingConsumer
-from scheduler.worker.floor import Floor
 from scheduler.worker.leadership import Leadership
 from scheduler.worker.loop import OUTAGES, Loop
 
@@ -124,6 +125,6 @@ class WorkerProcess:
             run.interrupt(Shutdown)
         self.floor.wait_until_empty(1)
         for run in self.floor.runs():
-            run.settle(endings.INTERRUPTED)
+            run.settle(outcomes.INTERRUPTED)
             self.floor.hand_in(run)
         self.floor.wait_until_empty(3)

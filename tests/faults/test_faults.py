@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.faults.catalogue import FAULTS
-from benchmarks.faults.rig import Rig
+from tests.faults.scenarios.catalogue import FAULTS
+from tests.faults.scenarios.rig import Rig
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -11,7 +11,7 @@ from django.db import connection
 from config.local.home import server_account
 from scheduler import control
 from scheduler.models import Attempt, Task
-from scheduler.states import State
+from scheduler.store.states import State
 from tests.actors import echo, wait_for
 from tests.harness import ROOT, eventually, free_port
 from tests.scheduler.steps import in_state

@@ -1,13 +1,15 @@
 import pytest
 from redis import RedisError
 
-from benchmarks.faults.redis_groups import RedisGroup
-from scheduler import control, hints, stats
+from scheduler import control
+from scheduler.broker import ready_set
+from scheduler.broker.redis_client import client
 from scheduler.errors import Defer
 from scheduler.locks import limited
-from scheduler.redis_client import client
-from scheduler.states import State
+from scheduler.store import counts
+from scheduler.store.states import State
 from tests.actors import echo
+from tests.faults.scenarios.redis_groups import RedisGroup
 from tests.harness import eventually, using_redis
 
 
@@ -16,7 +18,7 @@ def test_tasks_and_limits_work_on_a_cluster_and_sends_outlast_it(jobmill, tmp_pa
         worker = jobmill.worker(**cluster)
         control.send_many(echo.message() for _ in range(50))
         echo.send_with_options(delay=100)
-        eventually(lambda: stats.task_counts()[State.SUCCEEDED] == 51)
+        eventually(lambda: counts.task_counts()[State.SUCCEEDED] == 51)
         with limited("a.example", 2), limited("a.example", 2), pytest.raises(Defer), limited("a.example", 2):
             pass
         assert "waits for" not in worker.output()
@@ -29,5 +31,5 @@ def test_tasks_and_limits_work_on_a_cluster_and_sends_outlast_it(jobmill, tmp_pa
         echo.send()
         client.cache_clear()
         with pytest.raises(RedisError):
-            hints.size("default")
-        assert stats.task_counts()[State.ENQUEUED] == 1
+            ready_set.size("default")
+        assert counts.task_counts()[State.ENQUEUED] == 1

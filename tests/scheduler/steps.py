@@ -8,10 +8,12 @@ from django.db import connection
 from django.db.models.functions import Now
 from django.test import override_settings
 
-from scheduler import queries, running, sweep
+from scheduler import running
 from scheduler.models import Task
 from scheduler.running import Run
-from scheduler.states import State
+from scheduler.store import queries
+from scheduler.store.states import State
+from scheduler.worker import sweep
 from tests.harness import eventually
 
 

@@ -2,11 +2,13 @@ import random
 
 import pytest
 
-from scheduler import control, endings, hints, queries, running, stats
+from scheduler import control, running
+from scheduler.broker import ready_set
 from scheduler.errors import Cancelled
 from scheduler.models import Attempt, Task
 from scheduler.running import Run, report_progress
-from scheduler.states import State
+from scheduler.store import counts, outcomes, queries
+from scheduler.store.states import State
 from tests.actors import echo, explode
 from tests.harness import work_off
 from tests.scheduler.steps import claim, end, in_threads, inside, task_of
@@ -79,9 +81,9 @@ def test_cancelling_tasks_as_they_end_does_not_deadlock():
         runs = [Run(claimed) for claimed in queries.claim(ids, "test")]
         random.Random(seed).shuffle(runs)
         for run in runs:
-            run.settle(endings.INTERRUPTED)
+            run.settle(outcomes.INTERRUPTED)
         in_threads(lambda runs=runs: running.record(runs), lambda ids=ids: control.cancel(ids))
-    assert stats.task_counts()[State.CANCELLED] == 1_500
+    assert counts.task_counts()[State.CANCELLED] == 1_500
 
 
 def test_a_paused_queue_accepts_tasks_and_starts_none():
@@ -98,7 +100,7 @@ def test_expedite_makes_a_delayed_task_ready(django_capture_on_commit_callbacks)
     message = echo.send_with_options(delay=3_600_000)
     with django_capture_on_commit_callbacks(execute=True):
         control.expedite(message.message_id)
-    assert list(hints.take("default", 1)) == [message.message_id]
+    assert list(ready_set.take("default", 1)) == [message.message_id]
     assert work_off() == 1
 
 

@@ -4,10 +4,10 @@ import pytest
 from django.db import connection, transaction
 from dramatiq.middleware import TimeLimitExceeded
 
-from scheduler import queries
 from scheduler.errors import LeaseLost
 from scheduler.models import PausedQueue
 from scheduler.running import fenced, report_progress
+from scheduler.store import queries
 from tests.actors import echo
 from tests.harness import eventually, work_off
 from tests.scheduler.steps import claim, crash, expire_leases, in_threads, inside, rescue

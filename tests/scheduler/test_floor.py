@@ -5,12 +5,14 @@ from datetime import timedelta
 import pytest
 from django.db.models.functions import Now
 
-from scheduler import endings, hints, running, sweep
+from scheduler import running
+from scheduler.broker import ready_set
 from scheduler.models import Task
-from scheduler.states import State
-from scheduler.worker import consumer
+from scheduler.store import outcomes
+from scheduler.store.states import State
+from scheduler.worker import consumer, sweep
+from scheduler.worker.capacity import Floor
 from scheduler.worker.consumer import ClaimingConsumer
-from scheduler.worker.floor import Floor
 from tests.actors import echo
 from tests.scheduler.steps import task_of
 
@@ -20,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("db", "redis")
 @pytest.fixture
 def floor(monkeypatch):
     monkeypatch.setattr(consumer, "WAIT_SECONDS", 0)
-    monkeypatch.setattr(hints, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(ready_set, "WAIT_SECONDS", 0.01)
     return Floor(threads=2)
 
 
@@ -36,7 +38,7 @@ def take_all(source):
 
 def record(floor, *runs):
     for run in runs:
-        run.settle(endings.after_success(None))
+        run.settle(outcomes.after_success(None))
         floor.hand_in(run)
     ended = floor.wait_for_ended(0)
     running.record(ended)
@@ -47,7 +49,7 @@ def test_no_more_is_claimed_than_there_are_threads(floor):
     oldest = send(5)[:2]
     runs = take_all(ClaimingConsumer("default", floor, "test"))
     assert [run.message_id for run in runs] == [message.message_id for message in oldest]
-    assert hints.size("default") == 3
+    assert ready_set.size("default") == 3
 
 
 def test_ticks_and_deliveries_each_have_a_thread_that_nothing_else_can_fill(floor):

@@ -1,9 +1,9 @@
 import pytest
 
 from scheduler.errors import AlreadyRunning
-from scheduler.inline import run_here
 from scheduler.models import Task
-from scheduler.states import State
+from scheduler.store.states import State
+from scheduler.worker.inline import run_here
 from tests.actors import echo, explode, spin
 from tests.scheduler.steps import claim, expire_leases
 

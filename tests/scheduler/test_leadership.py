@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 from django.db.models.functions import Now
 
-from scheduler import stats
 from scheduler.models import Leader, Worker
+from scheduler.store import counts
 from scheduler.worker import leadership
 from scheduler.worker.leadership import Leadership
 
@@ -37,7 +37,7 @@ def rescues(monkeypatch):
 def test_one_worker_leads_until_its_lease_ends_or_it_resigns(pass_time):
     first, second = Leadership(4, ["default"]), Leadership(4, ["default"])
     pass_time(10, first, second)
-    assert (first.is_leader, second.is_leader, stats.leader_name()) == (True, False, first.name)
+    assert (first.is_leader, second.is_leader, counts.leader_name()) == (True, False, first.name)
 
     Leader.objects.update(lease_until=Now())
     pass_time(5, second, first)
@@ -45,7 +45,7 @@ def test_one_worker_leads_until_its_lease_ends_or_it_resigns(pass_time):
 
     second.resign()
     pass_time(5, first)
-    assert stats.leader_name() == Worker.objects.live().get().name == first.name
+    assert counts.leader_name() == Worker.objects.live().get().name == first.name
 
 
 def test_a_follower_does_not_sweep(pass_time, rescues):

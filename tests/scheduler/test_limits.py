@@ -5,7 +5,7 @@ import pytest
 
 from scheduler.errors import Defer
 from scheduler.locks import limited
-from scheduler.states import State
+from scheduler.store.states import State
 from tests.harness import eventually, work_off
 from tests.scheduler.steps import task_of
 

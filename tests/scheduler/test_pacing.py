@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scheduler.pacing import Hold, Pace, Usage, next_send, project
+from scheduler.periodic.pacing import Hold, Pace, Usage, next_send, project
 
 PACE = Pace((50, 100, 200, 400, 800), 10, 12, ZoneInfo("UTC"), (30, 60), 60)
 DAY = date(2026, 3, 29)  # Europe's clocks go forward.

@@ -2,9 +2,11 @@ from datetime import timedelta
 
 from django.db.models import F, Sum
 
-from scheduler import actors, control, stats, sweep
+from scheduler import actors, control
 from scheduler.models import Attempt, AttemptTotal, Task, TaskCount
-from scheduler.states import State
+from scheduler.store import counts
+from scheduler.store.states import State
+from scheduler.worker import sweep
 from tests.actors import echo, explode
 from tests.harness import work_off
 
@@ -26,6 +28,6 @@ def test_old_finished_tasks_go_in_batches_while_dead_letters_and_totals_stay(db,
     left = {State.FAILED: 1, State.SCHEDULED: 1, State.SUCCEEDED: 1}
     assert Attempt.objects.count() == 2
     sweep.tidy()
-    assert {state: count for state, count in stats.task_counts().items() if count} == left
+    assert {state: count for state, count in counts.task_counts().items() if count} == left
     assert TaskCount.objects.count() == len(left)
     assert AttemptTotal.objects.aggregate(all=Sum("attempts")) == {"all": 6}

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from redis.sentinel import SentinelManagedSSLConnection
 
-from scheduler.redis_client import client
+from scheduler.broker.redis_client import client
 from tests.harness import using_redis
 
 

@@ -1,8 +1,10 @@
 import pytest
 
-from scheduler import endings, queries, running, sweep
+from scheduler import running
 from scheduler.models import Task
-from scheduler.states import State
+from scheduler.store import outcomes, queries
+from scheduler.store.states import State
+from scheduler.worker import sweep
 from tests.actors import echo
 from tests.scheduler.steps import claim, crash, end, expire_leases, rescue, task_of
 
@@ -69,7 +71,7 @@ def test_the_newer_ending_counts_when_one_worker_records_both():
     message = echo.send()
     old = crash(message)
     new = claim(message)
-    new.settle(endings.after_success("new"))
-    old.settle(endings.after_success("old"))
+    new.settle(outcomes.after_success("new"))
+    old.settle(outcomes.after_success("old"))
     running.record([new, old])
     assert task_of(message).result == "new"

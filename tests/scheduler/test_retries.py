@@ -1,7 +1,7 @@
 import pytest
 
-from scheduler import endings
-from scheduler.states import State
+from scheduler.store import outcomes
+from scheduler.store.states import State
 from tests.actors import echo, expected_failure, explode, persistent
 from tests.harness import work_off
 from tests.scheduler.steps import claim, end, task_of
@@ -43,8 +43,8 @@ def test_dramatiqs_options_keep_their_meaning(message, attempts):
 
 
 def test_the_wait_stops_at_max_backoff():
-    options = endings.DEFAULT_OPTIONS | {"max_retries": None, "max_backoff": 9_000}
-    assert endings.after_exception(ValueError(), 5_000, options).delay == 9
+    options = outcomes.DEFAULT_OPTIONS | {"max_retries": None, "max_backoff": 9_000}
+    assert outcomes.after_exception(ValueError(), 5_000, options).delay == 9
 
 
 @pytest.mark.parametrize(("kind", "seconds", "attempts"), [("Retry", 90, 1), ("Defer", 30, 0)])

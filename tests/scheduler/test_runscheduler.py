@@ -1,9 +1,9 @@
 from django.db import OperationalError
 from django.utils import timezone
 
-from scheduler import queries
 from scheduler.management.commands.runscheduler import Ticker
 from scheduler.models import Task
+from scheduler.store import queries
 
 
 def test_a_tick_is_sent_once_postgresql_is_back(transactional_db, redis, monkeypatch, caplog):

@@ -5,12 +5,12 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from scheduler import sweep
 from scheduler.actors import send_tick
 from scheduler.models import Schedule, Task
-from scheduler.schedules import create_due_tasks, sync_declared
-from scheduler.slots import start_of_minute
-from scheduler.states import State
+from scheduler.periodic.schedules import create_due_tasks, sync_declared
+from scheduler.periodic.slots import start_of_minute
+from scheduler.store.states import State
+from scheduler.worker import sweep
 from tests.harness import work_off
 from tests.scheduler.steps import in_threads
 

@@ -4,9 +4,10 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from scheduler import control, hints
+from scheduler import control
+from scheduler.broker import ready_set
 from scheduler.models import Task
-from scheduler.states import State
+from scheduler.store.states import State
 from tests.actors import echo
 from tests.harness import using_redis, work_off
 from tests.scheduler.steps import in_threads, task_of
@@ -20,10 +21,10 @@ def test_a_send_is_part_of_the_callers_transaction(django_capture_on_commit_call
             echo.send("rolled back")
             transaction.set_rollback(True)
         kept = echo.send("kept")
-        assert hints.size("default") == 0
+        assert ready_set.size("default") == 0
 
     assert Task.objects.get().message.args == ("kept",)
-    assert list(hints.take("default", 10)) == [kept.message_id]
+    assert list(ready_set.take("default", 10)) == [kept.message_id]
 
 
 def test_a_send_works_while_redis_is_away(tmp_path, django_capture_on_commit_callbacks, caplog):

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from scheduler.slots import Rule, plan
+from scheduler.periodic.slots import Rule, plan
 
 MINUTE = timedelta(minutes=1)
 

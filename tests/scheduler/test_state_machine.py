@@ -16,11 +16,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from scheduler import control, queries, stats, sweep
+from scheduler import control
 from scheduler.errors import Cancelled, Defer, Fail
 from scheduler.models import Task
 from scheduler.running import Run
-from scheduler.states import UNFINISHED, WAITING, State
+from scheduler.store import counts, queries
+from scheduler.store.states import UNFINISHED, WAITING, State
+from scheduler.worker import sweep
 from tests.actors import echo
 from tests.harness import work_off
 from tests.scheduler.steps import end, expire_leases, rescue
@@ -164,7 +166,7 @@ class Queue(RuleBasedStateMachine):
         assert rows == {
             pk: (t.state, t.attempts, t.crashes, t.state in UNFINISHED) for pk, t in self.tasks.items()
         }
-        assert Counter(stats.task_counts()) == Counter(task.state for task in self.tasks.values())
+        assert Counter(counts.task_counts()) == Counter(task.state for task in self.tasks.values())
 
     def teardown(self):
         """Wherever it stopped, a healthy worker brings every task to an end."""

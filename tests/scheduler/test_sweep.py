@@ -4,10 +4,12 @@ import pytest
 from django.db.models.functions import Now
 from dramatiq.brokers.redis import RedisBroker
 
-from scheduler import control, hints, sweep
-from scheduler.foreign import ForeignMessages
+from scheduler import control
+from scheduler.broker import ready_set
+from scheduler.broker.stock_messages import ForeignMessages
 from scheduler.models import Task
-from scheduler.states import State
+from scheduler.store.states import State
+from scheduler.worker import sweep
 from tests.actors import echo
 from tests.scheduler.steps import task_of
 
@@ -26,23 +28,23 @@ def test_redis_gets_the_oldest_tasks_and_no_more_than_a_window(settings):
     ids = [echo.send().message_id for _ in range(30)]
     sweep.replenish()
     sweep.replenish()
-    assert list(hints.take("default", 30)) == ids[:10]
+    assert list(ready_set.take("default", 30)) == ids[:10]
 
 
 def test_hints_that_a_worker_took_to_its_grave_come_back_while_redis_is_nearly_full(settings):
     settings.TASK_WINDOW = 20
     control.send_many(echo.message() for _ in range(30))
     sweep.replenish()
-    lost = hints.take("default", 3)
+    lost = ready_set.take("default", 3)
     sweep.replenish()
-    assert hints.take("default", 3) == lost
+    assert ready_set.take("default", 3) == lost
 
 
 def test_a_paused_queue_gets_no_hints():
     echo.send()
     control.pause_queue("default")
     sweep.replenish()
-    assert hints.size("default") == 0
+    assert ready_set.size("default") == 0
 
 
 def test_a_stock_producers_message_is_reported_once_and_left_in_place(redis, caplog):

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from scheduler.models import PausedQueue, Task
-from scheduler.states import State
+from scheduler.store.states import State
 from tests.actors import echo, explode
 from tests.harness import work_off
 from tests.scheduler.steps import task_of

@@ -2,7 +2,7 @@ from django.db import transaction
 
 from scheduler import control
 from scheduler.models import Leader, Task, Worker
-from scheduler.states import State
+from scheduler.store.states import State
 from tests.actors import echo, echo_later, spin, wait_for
 from tests.harness import eventually
 from tests.scheduler.steps import in_state

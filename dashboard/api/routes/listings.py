@@ -16,9 +16,8 @@ from dashboard.api.access import requires
 from dashboard.api.answers import success
 from dashboard.api.paging import as_page, page_of
 from dashboard.api.parameters import ChangesWanted, ListingFilters
-from importer.feeds.changes import changes_after
-from importer.feeds.models import Listing, Tombstone
-from importer.feeds.models.listings import ListingQuerySet
+from importer.listings.changes import changes_after
+from importer.listings.models import Listing, ListingQuerySet, Tombstone
 from importer.search.query import Found, first_matches
 
 SEARCH_TIME_LIMIT = "10s"

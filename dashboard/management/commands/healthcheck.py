@@ -8,9 +8,9 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from dashboard.attention import LONGEST_SCHEDULER_SILENCE
-from scheduler import stats
-from scheduler.console import JobmillCommand
 from scheduler.models import Worker
+from scheduler.process.console import JobmillCommand
+from scheduler.store import counts
 
 
 class Command(JobmillCommand):
@@ -23,6 +23,6 @@ class Command(JobmillCommand):
         if role == "worker":
             if not Worker.objects.live().filter(host=socket.gethostname()).exists():
                 raise CommandError("No worker on this host is alive.")
-        elif not (at := stats.last_tick_at()) or timezone.now() - at > LONGEST_SCHEDULER_SILENCE:
+        elif not (at := counts.last_tick_at()) or timezone.now() - at > LONGEST_SCHEDULER_SILENCE:
             raise CommandError("No scheduler has ticked lately.")
         self.stdout.write("ok")

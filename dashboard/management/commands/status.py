@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from dashboard.attention import concerns
 from importer.delivery.status import delivery_status
-from importer.feeds.models import Feed, Listing
+from importer.feeds.models import Feed
+from importer.listings.models import Listing
 from importer.mirror.status import mirror_status
-from scheduler import stats
-from scheduler.console import JobmillCommand, add_json_flag
-from scheduler.logs import printable
 from scheduler.models import Worker
+from scheduler.process.console import JobmillCommand, add_json_flag
+from scheduler.process.logs import printable
+from scheduler.store import counts
 
 
 class Command(JobmillCommand):
@@ -26,14 +27,14 @@ class Command(JobmillCommand):
     def handle(self, as_json: bool, **options: Any) -> None:
         now = timezone.now()
         delivery, mirror = delivery_status(now), mirror_status()
-        attention = concerns(now, stats.queue_stats(), delivery, mirror)
+        attention = concerns(now, counts.queue_stats(), delivery, mirror)
         feeds = Feed.objects.aggregate(
             active=Count("pk", filter=Q(paused=False)),
             paused=Count("pk", filter=Q(paused=True)),
             flagged=Count("pk", filter=~Q(problem="")),
         )
         listings = {"active": Listing.objects.active().count(), "total": Listing.objects.count()}
-        tasks = {state.lower(): count for state, count in stats.task_counts().items()}
+        tasks = {state.lower(): count for state, count in counts.task_counts().items()}
         workers = Worker.objects.live().count()
         if as_json:
             self.write_json(
@@ -43,8 +44,8 @@ class Command(JobmillCommand):
                     "listings": listings,
                     "tasks": tasks,
                     "workers": workers,
-                    "leader": stats.leader_name(),
-                    "lastTickAt": stats.last_tick_at(),
+                    "leader": counts.leader_name(),
+                    "lastTickAt": counts.last_tick_at(),
                     "delivery": delivery.as_json(),
                     "mirror": mirror.as_json(),
                 }

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from importer.feeds.boards import resolve_board
 from importer.feeds.management.options import feed_options, is_file
 from importer.feeds.models import Feed
-from importer.feeds.redact import redact_url
+from importer.http.secrets import redact_url
+from importer.reading.platforms.boards import resolve_board
 
 
 def locate(source: str, or_else: str = "") -> tuple[str, bool]:

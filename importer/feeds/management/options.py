@@ -9,9 +9,9 @@ from typing import Any, TypedDict
 
 from django.core.management.base import CommandError
 
-from importer.feeds.boards import resolve_board
-from importer.feeds.formats.mapping import check_mapping
-from importer.feeds.rules import RULE_FIELDS, Rules
+from importer.reading.mapping import check_mapping
+from importer.reading.platforms.boards import resolve_board
+from importer.reading.rules import RULE_FIELDS, Rules
 
 
 class FeedOptions(TypedDict, total=False):

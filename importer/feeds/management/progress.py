@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from importer.feeds.intake import progressed
+from importer.feeds.importing.intake import progressed
 from importer.feeds.models import Feed
 
 

@@ -2,6 +2,6 @@
 
 from importer.feeds.models.feeds import Feed, Problem
 from importer.feeds.models.imports import ImportLog, ImportStatus, ImportTotal
-from importer.feeds.models.listings import Copy, Listing, Tombstone
+from importer.listings.models import Copy, Listing, Tombstone
 
 __all__ = ["Copy", "Feed", "ImportLog", "ImportStatus", "ImportTotal", "Listing", "Problem", "Tombstone"]

@@ -9,10 +9,10 @@ from django.db import models
 from django.db.models.functions import Now
 
 from importer.feeds import validators
-from importer.feeds.boards import default_interval, resolve_board
-from importer.feeds.reading import Source
-from importer.feeds.redact import redact_url
-from importer.feeds.rules import Rules
+from importer.http.secrets import redact_url
+from importer.reading.platforms.boards import default_interval, resolve_board
+from importer.reading.rules import Rules
+from importer.reading.source import Source
 
 
 class Problem(models.TextChoices):

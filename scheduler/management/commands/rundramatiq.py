@@ -10,9 +10,9 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 
-from scheduler.console import JobmillCommand, positive_int
-from scheduler.registry import declared_queues
-from scheduler.supervisor import Child, StopSignals, supervise
+from scheduler.broker.registry import declared_queues
+from scheduler.process.console import JobmillCommand, positive_int
+from scheduler.process.supervisor import Child, StopSignals, supervise
 from scheduler.worker.process import WorkerProcess
 
 

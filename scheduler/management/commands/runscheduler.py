@@ -11,7 +11,7 @@ import periodiq
 from django.db import connection
 
 from scheduler.actors import send_tick
-from scheduler.console import JobmillCommand
+from scheduler.process.console import JobmillCommand
 from scheduler.worker.loop import OUTAGES, Trouble
 
 

@@ -8,10 +8,11 @@ from uuid import UUID
 from django.core.management import CommandError
 from django.db.models import QuerySet
 
-from scheduler import control, stats
-from scheduler.console import CommandGroup, add_json_flag, positive_int
+from scheduler import control
 from scheduler.models import Task
-from scheduler.states import State
+from scheduler.process.console import CommandGroup, add_json_flag, positive_int
+from scheduler.store import counts
+from scheduler.store.states import State
 
 
 class Command(CommandGroup):
@@ -101,7 +102,7 @@ def _chosen(ids: list[UUID], actor: str | None, queue: str | None, **options: An
 
 
 def _known_queue(name: str) -> str:
-    known = [queue.name for queue in stats.queue_stats()]
+    known = [queue.name for queue in counts.queue_stats()]
     if name not in known:
         raise CommandError(f"There is no queue {name!r}. The queues are {', '.join(known)}.")
     return name

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from scheduler.actors import send_tick
-from scheduler.console import JobmillCommand
+from scheduler.process.console import JobmillCommand
 
 
 class Command(JobmillCommand):

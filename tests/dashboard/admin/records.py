@@ -11,7 +11,8 @@ from dashboard.admin.site import site
 from dashboard.api import tokens
 from importer.delivery.models import Delivery
 from importer.feeds import operations
-from importer.feeds.models import Feed, Listing
+from importer.feeds.models import Feed
+from importer.listings.models import Listing
 from scheduler.models import Schedule, Worker
 from tests.actors import echo, explode
 from tests.harness import work_off

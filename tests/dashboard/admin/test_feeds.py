@@ -5,7 +5,8 @@ from html import escape
 
 import pytest
 
-from importer.feeds.models import Feed, ImportLog, Listing
+from importer.feeds.models import Feed, ImportLog
+from importer.listings.models import Listing
 from tests.dashboard.admin.records import imported_feed, rss
 from tests.harness import work_off
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from importer.feeds.models import Listing
+from importer.listings.models import Listing
 from tests.dashboard.admin.records import imported_feed
 
 LIST = "/admin/feeds/listing/"

@@ -12,8 +12,9 @@ from dashboard.admin.charts import Chart, Column
 from importer.delivery.models import Day, Gate
 from importer.feeds.models import Feed, ImportLog
 from importer.mirror.status import mirror_status
-from scheduler import control, schedules
+from scheduler import control
 from scheduler.models import Schedule, Task, Worker
+from scheduler.periodic import schedules
 from tests.actors import echo
 from tests.dashboard.admin.records import dead_letter, furnish, imported_feed, rss
 from tests.harness import work_off

@@ -6,7 +6,7 @@ from django.db import connection
 
 from dashboard.api.routes import listings as route
 from importer.feeds import operations
-from importer.feeds.store import curation
+from importer.listings import corrections
 from importer.search import query
 from tests.listings import feed_named, store
 
@@ -30,7 +30,7 @@ def test_filters(titles):
     store("Diver", feed="other", location="São Paulo, Brazil", link="https://careers.example/1")
     store("Undated", feed="other")
     store("Closed", posted_date=day(4), expires_at=day(5))
-    curation.set_hidden([store("Hidden").pk], True)
+    corrections.set_hidden([store("Hidden").pk], True)
 
     assert titles() == titles(page="", category="", source="", search=" ") == "Undated Coder Diver Baker"
     assert titles(category="food") == titles(company="crumb") == titles(salaryCurrency="eur") == "Baker"
@@ -81,7 +81,7 @@ def test_one_listing_until_it_is_hidden(api, data):
     listing = store("Closed", expires_at=day(5), salary_min=Decimal("12.50"))
     shown = {"_id": listing.pk, "isActive": False, "expiresAt": "2024-01-05T00:00:00Z", "salaryMin": 12.5}
     assert data(f"jobs/{listing.pk}").items() >= shown.items()
-    curation.set_hidden([listing.pk], True)
+    corrections.set_hidden([listing.pk], True)
     assert api.get(f"/api/jobs/{listing.pk}").status_code == 404
 
 
@@ -97,7 +97,7 @@ def test_changes_tell_of_new_changed_closed_hidden_and_removed_listings(data):
     assert [change["job"]["_id"] for change in start["changes"]] == [listing.pk for listing in stored]
     store("Changed", company="Acme")
     store("Closed", expires_at=day(1))
-    curation.set_hidden([stored[2].pk], True)
+    corrections.set_hidden([stored[2].pk], True)
     operations.remove(feed_named("other"))
 
     first = data("jobs/changes", cursor=start["cursor"], limit=2)

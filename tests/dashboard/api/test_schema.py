@@ -15,8 +15,9 @@ from schemathesis.specs.openapi.checks import (
 
 from config.wsgi import application
 from importer.feeds import operations
-from importer.feeds.models import Feed, Listing
-from importer.feeds.store import curation
+from importer.feeds.models import Feed
+from importer.listings import corrections
+from importer.listings.models import Listing
 from scheduler.models import Task
 from tests.feedserver import FeedServer
 from tests.harness import work_off
@@ -31,7 +32,7 @@ def test_no_request_gives_a_500_or_departs_from_the_schema(secret, redis):
         operations.add(Feed(name="rich", url=str(operations.SAMPLE_FILE), is_file=True, paused=True))
     )
     work_off()
-    curation.set_hidden([Listing.objects.latest("pk").pk], True)
+    corrections.set_hidden([Listing.objects.latest("pk").pk], True)
     with FeedServer() as server:
         Publisher(server).publish([item(1), item(2, title="")])
         real = {"jobs": {"id": Listing.objects.earliest("pk").pk}, "feeds": {"name": "board"}}

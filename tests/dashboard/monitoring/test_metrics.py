@@ -8,10 +8,12 @@ from prometheus_client import CollectorRegistry
 from dashboard.monitoring.metrics import Metrics
 from importer.feeds import history
 from importer.feeds.actors import close_expired_listings
-from importer.feeds.models import Feed, ImportLog, Tombstone
-from scheduler import control, queries
+from importer.feeds.models import Feed, ImportLog
+from importer.listings.models import Tombstone
+from scheduler import control
 from scheduler.actors import send_tick
 from scheduler.models import Task, Worker
+from scheduler.store import queries
 from tests.feedserver import FeedServer, Reply
 from tests.publisher import Publisher, items
 

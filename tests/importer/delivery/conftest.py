@@ -1,6 +1,7 @@
 import pytest
 
-from importer.delivery import gate, scan
+from importer.delivery.pace import gate
+from importer.delivery.posting import scan
 from tests.feedserver import FeedServer
 from tests.importer.delivery.rig import PATH, Rig
 

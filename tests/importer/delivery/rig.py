@@ -11,10 +11,11 @@ from django.conf import settings
 from django.core.management import call_command
 
 from importer.delivery import actors, status
-from scheduler import inline, queries
 from scheduler.models import Task
 from scheduler.running import Run
-from scheduler.states import WAITING, State
+from scheduler.store import queries
+from scheduler.store.states import WAITING, State
+from scheduler.worker import inline
 from tests.feedserver import Reply
 
 PATH = "/api/v2/website-profile"

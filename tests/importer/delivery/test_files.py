@@ -3,7 +3,7 @@ import os
 import pytest
 from django.core.management import CommandError
 
-from importer.delivery import payloads
+from importer.delivery.folder import payloads
 from importer.delivery.models import Delivery
 from tests.feedserver import Reply
 from tests.harness import ROOT

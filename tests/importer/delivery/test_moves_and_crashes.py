@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 from django.db.models.functions import Now
 
-from importer.delivery import actors, client, filing, folders, scan
+from importer.delivery import actors
+from importer.delivery.folder import filing, folders
 from importer.delivery.models import Delivery
-from scheduler.inline import run_here
+from importer.delivery.posting import client, scan
 from scheduler.models import Task
+from scheduler.worker.inline import run_here
 from tests.importer.delivery.rig import drop, folder, numbered
 
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from importer.delivery import actors, control
 from importer.delivery.models import Delivery
-from scheduler.inline import run_here
+from scheduler.worker.inline import run_here
 from tests.feedserver import Reply
 from tests.importer.delivery.rig import OK, command, drop, folder, numbered
 

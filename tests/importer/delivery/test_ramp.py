@@ -2,9 +2,12 @@ from datetime import time, timedelta
 
 import pytest
 
-from importer.delivery import alarm, client, control, gate, intake, status
-from importer.delivery.backlog import Backlog
+from importer.delivery import control, status
+from importer.delivery.folder import intake
+from importer.delivery.folder.backlog import Backlog
 from importer.delivery.models import Delivery
+from importer.delivery.pace import alarm, gate
+from importer.delivery.posting import client
 from tests.feedserver import Reply
 from tests.importer.delivery.rig import OK, START, command, drop, folder, numbered
 

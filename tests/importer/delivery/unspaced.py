@@ -2,6 +2,6 @@
 
 from datetime import timedelta
 
-from scheduler import pacing
+from scheduler.periodic import pacing
 
 pacing._gap = lambda *arguments: timedelta()

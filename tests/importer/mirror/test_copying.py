@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from importer.delivery.models import Delivery
 from importer.feeds import history, operations
-from importer.feeds.models import Listing
-from importer.feeds.store import curation
+from importer.listings import corrections
+from importer.listings.models import Listing
 from importer.mirror import sync
 from importer.mirror.models import Mark, Progress
 from importer.mirror.origins import ORIGINS
@@ -42,11 +42,11 @@ def test_changes_closings_and_hidings_are_copied(board, mongo):
     copy()
     board.run([item(1, title="Chef"), *items(2, 3)])
     hidden = Listing.objects.get(title="Role 2").pk
-    curation.set_hidden([hidden], True)
+    corrections.set_hidden([hidden], True)
     assert_catches_up()
     assert mirrored_titles(mongo) == ["Chef", "Role 3", "Role 4"]
 
-    curation.set_hidden([hidden], False)
+    corrections.set_hidden([hidden], False)
     assert_catches_up()
     assert "Role 2" in mirrored_titles(mongo)
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from config.local import servers
 from importer.delivery.models import Delivery
-from importer.feeds.models import Listing
-from importer.feeds.store.lock import listings_changed
+from importer.listings.models import Listing
+from importer.listings.store.lock import listings_changed
 from importer.mirror import backlog
 from importer.mirror.actors import check_mirror
 from importer.mirror.models import Mark, Progress

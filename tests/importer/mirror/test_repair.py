@@ -4,7 +4,7 @@ import pytest
 from bson import ObjectId
 from django.core.management import CommandError, call_command
 
-from importer.feeds.models import Listing
+from importer.listings.models import Listing
 from importer.mirror.models import Collection, Progress
 from importer.mirror.status import mirror_status
 from importer.mirror.sync import MirrorError

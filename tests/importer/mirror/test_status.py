@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from importer.feeds.models import Tombstone
+from importer.listings.models import Tombstone
 from importer.mirror.models import Collection, Mark, Progress, Rejection
 from importer.mirror.status import mirror_status
 

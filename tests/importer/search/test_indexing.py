@@ -1,8 +1,8 @@
 import pytest
 
 from importer.feeds import operations
-from importer.feeds.models import Listing
-from importer.feeds.store import curation
+from importer.listings import corrections
+from importer.listings.models import Listing
 from importer.search import indexing
 from importer.search.actors import index_descriptions
 from importer.search.models import Document
@@ -29,7 +29,7 @@ def test_a_heading_is_searchable_at_once_and_a_description_after_the_task():
 def test_a_changed_listing_has_its_new_heading_and_keeps_its_description_meanwhile():
     listing = store("Baker", description="<p>Sourdough</p>")
     index_descriptions()
-    curation.correct(listing.pk, {"title": "Brewer", "description": "<p>Hops</p>"})
+    corrections.correct(listing.pk, {"title": "Brewer", "description": "<p>Hops</p>"})
     assert [finds(word) for word in ("baker", "brewer", "sourdough", "hops")] == [False, True, True, False]
     index_descriptions()
     assert [finds(word) for word in ("baker", "brewer", "sourdough", "hops")] == [False, True, False, True]
@@ -50,7 +50,7 @@ def test_a_change_that_leaves_the_text_writes_no_document():
     index_descriptions()
     place = Document.objects.extra(select={"place": "ctid"}).values_list("place", flat=True)
     before = place.get()
-    curation.set_hidden([listing.pk], True)
+    corrections.set_hidden([listing.pk], True)
     assert index_descriptions() == 1
     assert place.get() == before
 

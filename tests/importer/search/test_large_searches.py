@@ -3,11 +3,11 @@
 import pytest
 from django.db import connection
 
-from benchmarks import large_database, vocabulary
-from importer.feeds.models import Listing
-from importer.feeds.store import curation
+from importer.listings import corrections
+from importer.listings.models import Listing
 from importer.search import plan, query
 from importer.search.query import first_matches, search
+from tests.filled import large_database, vocabulary
 
 TEXTS = [
     "the",
@@ -27,7 +27,7 @@ def listings(db):
     large_database.fill(listings=300, logs=1, tasks=1)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE feeds_listing")
-    curation.correct(search(Listing.objects.active(), "haskell")[0].pk, {"title": "Brewer"})
+    corrections.correct(search(Listing.objects.active(), "haskell")[0].pk, {"title": "Brewer"})
     return Listing.objects.active().order_by("-listed_at", "-id")
 
 

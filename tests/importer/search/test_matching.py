@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from importer.feeds.models import Listing
+from importer.listings.models import Listing
 from importer.search.actors import index_descriptions
 from importer.search.query import first_matches, search
 from tests.listings import store

@@ -6,7 +6,7 @@ from django.conf import settings
 
 from config.local import servers, startup
 from config.local.pidfile import wait_for_exit
-from scheduler.console import JobmillCommand
+from scheduler.process.console import JobmillCommand
 
 
 class Command(JobmillCommand):

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from config.local import backups, servers, startup
-from scheduler.console import JobmillCommand
+from scheduler.process.console import JobmillCommand
 
 
 class Command(JobmillCommand):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from config.local import web
-from scheduler.console import JobmillCommand
+from scheduler.process.console import JobmillCommand
 
 
 class Command(JobmillCommand):

@@ -4,7 +4,7 @@ from django.core.management import CommandError
 
 from dashboard.api import tokens
 from dashboard.api.models import Token
-from scheduler.console import CommandGroup, add_json_flag, clear_errors
+from scheduler.process.console import CommandGroup, add_json_flag, clear_errors
 
 
 class Command(CommandGroup):

@@ -12,12 +12,15 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
-from importer.delivery import client, control, folders, foreground, gate, payloads, status
+from importer.delivery import control, foreground, status
+from importer.delivery.folder import folders, payloads
 from importer.delivery.models import Status
-from importer.delivery.sending import Outcome
-from importer.feeds.redact import redact_url
-from scheduler.console import CommandGroup, add_json_flag
-from scheduler.logs import printable
+from importer.delivery.pace import gate
+from importer.delivery.posting import client
+from importer.delivery.posting.sending import Outcome
+from importer.http.secrets import redact_url
+from scheduler.process.console import CommandGroup, add_json_flag
+from scheduler.process.logs import printable
 
 
 class Command(CommandGroup):
@@ -183,5 +186,5 @@ def _names_in(folder: Path) -> list[str]:
 
 def _silence_outcome_log() -> None:
     """The command prints each outcome and failure itself."""
-    for name in ("importer.delivery.sending", "scheduler.running"):
+    for name in ("importer.delivery.posting.sending", "scheduler.running"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -11,9 +11,9 @@ from importer.feeds import operations
 from importer.feeds.management.editing import apply_options, locate
 from importer.feeds.management.options import add_feed_options
 from importer.feeds.models import Feed
-from scheduler.console import CommandGroup, add_json_flag, clear_errors
 from scheduler.models import Worker
-from scheduler.slots import interval_in_words
+from scheduler.periodic.slots import interval_in_words
+from scheduler.process.console import CommandGroup, add_json_flag, clear_errors
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 

@@ -16,11 +16,11 @@ from importer.feeds.management.editing import apply_options, locate
 from importer.feeds.management.options import add_feed_options
 from importer.feeds.management.progress import progress_bar
 from importer.feeds.models import Feed, ImportLog, ImportStatus
-from scheduler.console import JobmillCommand, add_json_flag, clear_errors
 from scheduler.errors import AlreadyRunning
-from scheduler.inline import run_here
-from scheduler.logs import printable
-from scheduler.states import WAITING
+from scheduler.process.console import JobmillCommand, add_json_flag, clear_errors
+from scheduler.process.logs import printable
+from scheduler.store.states import WAITING
+from scheduler.worker.inline import run_here
 
 FAILURES_SHOWN = 5
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from importer.feeds.errors import FeedError
-from importer.feeds.fields import ListingFields, wire_fields
-from importer.feeds.limits import Limits
+from importer.errors import FeedError
 from importer.feeds.management.options import add_feed_options, feed_options, is_file
 from importer.feeds.preview import Entry, Outcome, as_previewed, judge_items
-from importer.feeds.reading import Reading, Source, open_feed
-from importer.feeds.rules import Rules
-from scheduler.console import JobmillCommand, add_json_flag, positive_int
+from importer.fields import ListingFields, wire_fields
+from importer.http.limits import Limits
+from importer.reading.rules import Rules
+from importer.reading.source import Reading, Source, open_feed
+from scheduler.process.console import JobmillCommand, add_json_flag, positive_int
 
 
 class Command(JobmillCommand):

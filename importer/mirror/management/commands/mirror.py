@@ -12,8 +12,8 @@ from importer.mirror.connection import failure
 from importer.mirror.status import mirror_status
 from importer.mirror.sync import MirrorError, sync
 from importer.mirror.verify import differences
-from scheduler.console import CommandGroup, add_json_flag
-from scheduler.logs import printable
+from scheduler.process.console import CommandGroup, add_json_flag
+from scheduler.process.logs import printable
 
 MOST_DIFFERENCES_SHOWN = 20
 

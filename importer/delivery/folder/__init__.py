@@ -1,0 +1,1 @@
+"""The files that wait, and where they go afterwards."""

@@ -1,0 +1,1 @@
+"""The steps of an import that write to the database."""

@@ -1,0 +1,1 @@
+"""Listings, the copies that they are derived from, and the sequence of their changes."""

@@ -1,0 +1,31 @@
+"""The one lock under which listings change.
+
+It rules out deadlocks and matching races between feeds, and makes sequence order the commit order,
+so that whoever follows the changes needs only a cursor.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+from django.dispatch import Signal
+
+from scheduler.running import fenced
+
+LOCK_ID = int.from_bytes(b"listings") >> 1
+
+# Sent after the commit. A crash can lose it, so a receiver also looks for changes on a schedule.
+listings_changed = Signal()
+
+
+@contextmanager
+def listings_lock() -> Iterator[None]:
+    """Send each statement whole, never by COPY: the idle time-out frees only a lock held between them."""
+    with fenced():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [LOCK_ID])
+        yield
+
+
+def announce_changes() -> None:
+    transaction.on_commit(lambda: listings_changed.send_robust(sender=None))

@@ -1,0 +1,1 @@
+"""The ways in which listings leave Jobmill."""

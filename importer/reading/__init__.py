@@ -1,0 +1,1 @@
+"""From an address to items. Nothing here uses the database."""

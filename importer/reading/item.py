@@ -1,0 +1,92 @@
+"""One entry of a feed as the publisher wrote it, with its identity and its hash."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.utils.functional import cached_property
+
+from importer.fields import WIRE_NAMES
+from importer.http.secrets import mask_echoes, mask_secrets
+from importer.reading.text.description import clean_description
+from importer.reading.text.links import absolute_link, canonical_untracked, without_tracking
+from importer.reading.text.plain import one_line
+
+_EXCERPT_LENGTH = 200
+
+
+class RawListing(NamedTuple):
+    """A format's reading of one entry: text that nothing has cleaned yet, and "" where the feed is silent."""
+
+    id: str = ""
+    link: str = ""
+    title: str = ""
+    description: str = ""
+    company: str = ""
+    location: str = ""
+    job_type: str = ""
+    category: str = ""
+    salary: str = ""
+    salary_min: str = ""
+    salary_max: str = ""
+    salary_currency: str = ""
+    salary_period: str = ""
+    remote: str = ""
+    posted_date: str = ""
+    expires_at: str = ""
+    # Why the entry cannot become a listing, if the format can already tell.
+    fault: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What the items of one page share."""
+
+    fingerprint: str = ""
+    base_url: str = ""
+    default_company: str | None = None
+    date_format: str | None = None
+    secrets: tuple[str, ...] = ()
+
+
+class Item:
+    """An entry that is cheap to recognise. It is normalised only if it is new or has changed."""
+
+    def __init__(self, raw: RawListing, context: Context) -> None:
+        self.raw = raw
+        self.context = context
+        self.link = absolute_link(raw.link, context.base_url)
+        given_id, link = without_tracking(raw.id), without_tracking(self.link)
+        identity = canonical_untracked(given_id or link) or "\x1f".join(
+            (raw.title, raw.company, raw.location, raw.description)
+        )
+        content = _encode("\x1f".join((context.fingerprint, given_id, link, *raw[2:])))
+        self.key = sha256(_encode(identity)).digest()[:16]
+        self.digest = sha256(content).digest()[:16]
+        self.size = len(content)
+
+    @property
+    def source_id(self) -> str:
+        """The publisher's id, else the link, else a hash of the content."""
+        return one_line(mask_echoes(self.raw.id or self.link, self.context.secrets)) or self.key.hex()
+
+    @cached_property
+    def description(self) -> str | None:
+        """Safe HTML. Raises BadItem if it is past a limit."""
+        if self.raw.fault:
+            return None
+        return clean_description(
+            mask_echoes(self.raw.description, self.context.secrets), self.context.base_url
+        )
+
+    def excerpt(self) -> dict[str, str]:
+        """The start of each field, to show beside the reason for a failure."""
+        return {
+            WIRE_NAMES.get(name, name): one_line(mask_secrets(value, self.context.secrets), _EXCERPT_LENGTH)
+            for name, value in self.raw._asdict().items()
+            if value and name != "fault"
+        }
+
+
+def _encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")

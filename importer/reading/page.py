@@ -1,0 +1,49 @@
+"""What every format makes of a document."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
+
+from importer.errors import FeedError
+from importer.reading.document import Document
+from importer.reading.item import RawListing
+
+
+@dataclass(frozen=True)
+class Page:
+    document: Document
+    format_name: str
+    listings: Iterable[RawListing]
+    # A snapshot lists everything that is open. A window shows only the latest.
+    is_snapshot: bool = False
+    next_url: str | None = None
+    # The publisher's site, which relative links in a local file resolve against.
+    home_url: str = ""
+
+
+def unknown_format(what: str, names: Iterable[str]) -> FeedError:
+    return FeedError(f"The feed is in an unknown format ({what}: {listed(names)}); give it a mapping.")
+
+
+def listed(names: Iterable[str]) -> str:
+    distinct = [name[:60] for name in dict.fromkeys(names) if name]
+    return ", ".join(distinct[:30] + ["…"] * (len(distinct) > 30)) or "none"
+
+
+def joined(*parts: str, separator: str = ", ") -> str:
+    """The parts that are not empty, each once."""
+    return separator.join(dict.fromkeys(filter(None, parts)))
+
+
+def with_parameter(url: str, name: str, value: object) -> str:
+    parts = urlsplit(url)
+    others = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if pair[0] != name]
+    return parts._replace(query=urlencode([*others, (name, value)], errors="replace")).geturl()
+
+
+def linked_page(url: str, link: str) -> str | None:
+    """The address of the next page, where the document gives it as a link."""
+    try:
+        return urljoin(url, link) if link else None
+    except ValueError:
+        raise FeedError("The feed's link to its next page is not a valid address.") from None

@@ -1,0 +1,1 @@
+"""The platforms on which employers keep their own boards."""

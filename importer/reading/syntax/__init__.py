@@ -1,0 +1,1 @@
+"""XML, JSON and CSV, read as streams."""

@@ -1,0 +1,1 @@
+"""Text, links and HTML as feeds write them, made clean and safe."""

@@ -1,0 +1,174 @@
+"""Keeps the module paths and names of earlier releases working. Jobmill's own code uses none of them."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+# A released module, and the module that it is today.
+MOVED = {
+    "importer.delivery.alarm": "importer.delivery.pace.alarm",
+    "importer.delivery.answers": "importer.delivery.posting.answers",
+    "importer.delivery.backlog": "importer.delivery.folder.backlog",
+    "importer.delivery.breaker": "importer.delivery.pace.breaker",
+    "importer.delivery.client": "importer.delivery.posting.client",
+    "importer.delivery.filing": "importer.delivery.folder.filing",
+    "importer.delivery.folders": "importer.delivery.folder.folders",
+    "importer.delivery.gate": "importer.delivery.pace.gate",
+    "importer.delivery.intake": "importer.delivery.folder.intake",
+    "importer.delivery.payloads": "importer.delivery.folder.payloads",
+    "importer.delivery.scan": "importer.delivery.posting.scan",
+    "importer.delivery.sending": "importer.delivery.posting.sending",
+    "importer.feeds.boards": "importer.reading.platforms.boards",
+    "importer.feeds.changes": "importer.listings.changes",
+    "importer.feeds.document": "importer.reading.document",
+    "importer.feeds.errors": "importer.errors",
+    "importer.feeds.export": "importer.publish.exports",
+    "importer.feeds.fetch": "importer.reading.fetcher",
+    "importer.feeds.fetch.paging": "importer.reading.paging",
+    "importer.feeds.fetch.responses": "importer.http.responses",
+    "importer.feeds.fetch.transport": "importer.http.transport",
+    "importer.feeds.fields": "importer.fields",
+    "importer.feeds.formats": "importer.reading.detection",
+    "importer.feeds.formats.ashby": "importer.reading.platforms.employers.ashby",
+    "importer.feeds.formats.atom": "importer.reading.formats.atom",
+    "importer.feeds.formats.csvstream": "importer.reading.syntax.csvstream",
+    "importer.feeds.formats.custom": "importer.reading.formats.custom",
+    "importer.feeds.formats.greenhouse": "importer.reading.platforms.employers.greenhouse",
+    "importer.feeds.formats.himalayas": "importer.reading.platforms.services.himalayas",
+    "importer.feeds.formats.indeed": "importer.reading.formats.indeed",
+    "importer.feeds.formats.jobicy": "importer.reading.platforms.services.jobicy",
+    "importer.feeds.formats.jobposting": "importer.reading.formats.jobposting",
+    "importer.feeds.formats.jsonfeed": "importer.reading.formats.jsonfeed",
+    "importer.feeds.formats.jsontree": "importer.reading.syntax.jsontree",
+    "importer.feeds.formats.lever": "importer.reading.platforms.employers.lever",
+    "importer.feeds.formats.mapping": "importer.reading.mapping",
+    "importer.feeds.formats.page": "importer.reading.page",
+    "importer.feeds.formats.personio": "importer.reading.platforms.employers.personio",
+    "importer.feeds.formats.recruitee": "importer.reading.platforms.employers.recruitee",
+    "importer.feeds.formats.remoteok": "importer.reading.platforms.services.remoteok",
+    "importer.feeds.formats.remotive": "importer.reading.platforms.services.remotive",
+    "importer.feeds.formats.rss": "importer.reading.formats.rss",
+    "importer.feeds.formats.smartrecruiters": "importer.reading.platforms.employers.smartrecruiters",
+    "importer.feeds.formats.teamtailor": "importer.reading.platforms.employers.teamtailor",
+    "importer.feeds.formats.workable": "importer.reading.platforms.employers.workable",
+    "importer.feeds.formats.xmlbodies": "importer.reading.syntax.xmlbodies",
+    "importer.feeds.formats.xmlrepair": "importer.reading.syntax.xmlrepair",
+    "importer.feeds.formats.xmlstream": "importer.reading.syntax.xmlstream",
+    "importer.feeds.formats.xmltree": "importer.reading.syntax.xmltree",
+    "importer.feeds.intake": "importer.feeds.importing.intake",
+    "importer.feeds.item": "importer.reading.item",
+    "importer.feeds.limits": "importer.http.limits",
+    "importer.feeds.management.commands.export_listings": "importer.publish.management.commands.export_listings",
+    "importer.feeds.models.listings": "importer.listings.models",
+    "importer.feeds.normalise": "importer.normalise",
+    "importer.feeds.normalise.dates": "importer.normalise.dates",
+    "importer.feeds.normalise.description": "importer.reading.text.description",
+    "importer.feeds.normalise.employment": "importer.normalise.employment",
+    "importer.feeds.normalise.links": "importer.reading.text.links",
+    "importer.feeds.normalise.money": "importer.normalise.pay.money",
+    "importer.feeds.normalise.salary": "importer.normalise.pay.salary",
+    "importer.feeds.normalise.text": "importer.reading.text.plain",
+    "importer.feeds.readahead": "importer.feeds.importing.readahead",
+    "importer.feeds.reading": "importer.reading.source",
+    "importer.feeds.redact": "importer.http.secrets",
+    "importer.feeds.rules": "importer.reading.rules",
+    "importer.feeds.store": "importer.listings.store",
+    "importer.feeds.store.batch": "importer.listings.store.batch",
+    "importer.feeds.store.closing": "importer.feeds.importing.closing",
+    "importer.feeds.store.curation": "importer.listings.corrections",
+    "importer.feeds.store.lock": "importer.listings.store.lock",
+    "importer.feeds.store.queries": "importer.listings.store.queries",
+    "importer.feeds.store.removal": "importer.feeds.removal",
+    "scheduler.console": "scheduler.process.console",
+    "scheduler.endings": "scheduler.store.outcomes",
+    "scheduler.foreign": "scheduler.broker.stock_messages",
+    "scheduler.hints": "scheduler.broker.ready_set",
+    "scheduler.inline": "scheduler.worker.inline",
+    "scheduler.logs": "scheduler.process.logs",
+    "scheduler.middleware": "scheduler.worker.middleware",
+    "scheduler.pacing": "scheduler.periodic.pacing",
+    "scheduler.queries": "scheduler.store.queries",
+    "scheduler.redis_client": "scheduler.broker.redis_client",
+    "scheduler.registry": "scheduler.broker.registry",
+    "scheduler.schedules": "scheduler.periodic.schedules",
+    "scheduler.slots": "scheduler.periodic.slots",
+    "scheduler.states": "scheduler.store.states",
+    "scheduler.stats": "scheduler.store.counts",
+    "scheduler.supervisor": "scheduler.process.supervisor",
+    "scheduler.sweep": "scheduler.worker.sweep",
+    "scheduler.worker.floor": "scheduler.worker.capacity",
+}
+
+# A name that has left a module, or a class in it, and where it is today. The module has today's path.
+RENAMED = {
+    "importer.listings.store.lock:writing": "importer.listings.store.lock:listings_lock",
+    "importer.reading.text.plain:storable": "importer.reading.text.plain:one_line",
+    "scheduler.broker:DurableBroker": "scheduler.broker.durable:DurableBroker",
+    "scheduler.store.outcomes:storable": "scheduler.store.outcomes:escape_for_postgres",
+}
+
+_MODULES_WITH_OLD_NAMES = {old.partition(":")[0] for old in RENAMED}
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name in MOVED:
+            was_package = any(other.startswith(f"{name}.") for other in MOVED)
+            return ModuleSpec(name, _MovedLoader(), is_package=was_package)
+        if name in _MODULES_WITH_OLD_NAMES:
+            spec = PathFinder.find_spec(name, path)
+            if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+                spec.loader = _OldNamesLoader(name, spec.origin)
+            return spec
+        return None
+
+
+class _MovedLoader(Loader):
+    def exec_module(self, module: ModuleType) -> None:
+        today = import_module(MOVED[module.__name__])
+        if not hasattr(module, "__path__"):
+            # The very same module, so that patching it under either path has the same effect.
+            sys.modules[module.__name__] = today
+            return
+
+        # A package keeps its old name, under which Python looks for the modules that it held.
+        def look_up(name: str) -> Any:
+            child = f"{module.__name__}.{name}"
+            return import_module(child) if child in MOVED else getattr(today, name)
+
+        vars(module)["__getattr__"] = look_up
+
+
+class _OldNamesLoader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        prefix = f"{module.__name__}:"
+        old_names = {old.removeprefix(prefix): new for old, new in RENAMED.items() if old.startswith(prefix)}
+        vars(module)["__getattr__"] = _looking_up(module, old_names)
+        for old, new in old_names.items():
+            owner, _, attribute = old.rpartition(".")
+            if owner:
+                setattr(getattr(module, owner), attribute, _forwarding_to(new.rpartition(".")[2]))
+
+
+def _looking_up(module: ModuleType, old_names: dict[str, str]) -> Callable[[str], Any]:
+    def look_up(name: str) -> Any:
+        if name not in old_names:
+            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+        return resolve_name(old_names[name])
+
+    return look_up
+
+
+def _forwarding_to(attribute: str) -> property:
+    return property(
+        lambda self: getattr(self, attribute), lambda self, value: setattr(self, attribute, value)
+    )
+
+
+sys.meta_path.insert(0, _Finder())

@@ -1,0 +1,1 @@
+"""The Dramatiq broker, and the ways in which it wakes a worker."""

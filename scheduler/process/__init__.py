@@ -1,0 +1,1 @@
+"""What every Jobmill process shares: supervision, logs and console output."""

@@ -1,0 +1,1 @@
+"""The tasks' table: its SQL, states, outcomes and counts."""

@@ -1,0 +1,1 @@
+"""The faults. The tests run them small, and `make faults` runs them at full size."""

@@ -1,0 +1,1 @@
+"""A database filled with made-up listings."""

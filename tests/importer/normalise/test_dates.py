@@ -1,0 +1,60 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from importer.normalise.dates import parse_date
+from tests.importer.reading.helpers import item, read, rss
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fri, 13 Mar 2026 21:30:00 GMT",
+        "Fri, 13 Mar 2026 17:30:00 EDT",
+        "Fri, 13 Mar 2026 16:30 EST",
+        "Sat, 14 Mar 2026 03:00:00 +0530",
+        "13 Mar 26 14:30 PDT",
+        "Friday, March 13, 2026 - 21:30",
+        "Fri Mar 13 2026 22:30:00 GMT+0100 (Central European Standard Time)",
+        "2026-03-13T22:30:00.1234567+01:00",
+        "2026-03-13 21:30:00",
+        "2026-03-13 21:30:00 UTC",
+        "2026-03-13 22:30:00 CET",
+        "13.03.2026 21:30",
+        "13/03/2026 21:30",
+        "3/13/26 9:30 PM",
+        "1773437400",
+        "1773437400000",
+    ],
+)
+def test_ways_to_write_one_moment(text):
+    assert parse_date(text) == datetime(2026, 3, 13, 21, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "yesterday",
+        "March 2026",
+        "13 March",
+        "01/02/2026",
+        "26-03-13",
+        "2026-02-30",
+        "0000-00-00",
+        "1970-01-01",
+        "0",
+    ],
+)
+def test_what_names_no_single_day_is_not_guessed(text):
+    assert parse_date(text) is None
+
+
+def test_a_date_format_settles_the_order():
+    assert parse_date("01/02/2026", "%d/%m/%Y") == datetime(2026, 2, 1, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("text", ["soon", "Thu, 01 Jan 2150 00:00:00 GMT"])
+def test_an_unreadable_or_future_date_is_left_empty_with_a_note(text):
+    (entry,) = read(rss(item(pubDate=text))).entries
+    assert (entry.outcome, entry.fields.posted_date) == ("kept", None)
+    assert entry.warnings == (f'postedDate is left empty: "{text}" is not an unambiguous date in the past.',)
