@@ -2,12 +2,24 @@
 
 
 class FeedError(Exception):
-    """The feed cannot be read. The message is one sentence that holds no secret."""
+    """The feed cannot be read. The message is one sentence that holds no secret.
 
-    def __init__(self, message: str, *, retryable: bool = False, retry_after: float | None = None) -> None:
+    `status` is the HTTP status with which the server refused the feed's own address. It is None for any
+    other failure, a later page's included, so that a 404 here always means that the feed itself is gone.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        retryable: bool = False,
+        retry_after: float | None = None,
+        status: int | None = None,
+    ) -> None:
         super().__init__(message)
         self.retryable = retryable
         self.retry_after = retry_after
+        self.status = status
 
 
 class BadItem(Exception):

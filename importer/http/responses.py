@@ -34,7 +34,7 @@ def check_status(response: requests.Response, now: datetime) -> None:
     retryable = status in (202, 408, 429) or status >= 500
     wait = retry_after(response.headers.get("Retry-After", ""), now) if retryable else None
     message = f"The server answered HTTP {answer}{_ADVICE.get(status, '')}."
-    raise FeedError(message, retryable=retryable, retry_after=wait)
+    raise FeedError(message, retryable=retryable, retry_after=wait, status=status)
 
 
 def retry_after(header: str, now: datetime) -> float | None:

@@ -52,7 +52,11 @@ class Fetcher:
         return self._download(self._url, {name: value for name, value in validators.items() if value})
 
     def get(self, url: str) -> Document:
-        download = self._download(url, {})
+        try:
+            download = self._download(url, {})
+        except FeedError as error:
+            error.status = None
+            raise
         assert download, "a 304 to a plain request has raised"
         return download.document
 

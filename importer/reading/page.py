@@ -1,7 +1,7 @@
 """What every format makes of a document."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 from importer.errors import FeedError
@@ -9,8 +9,28 @@ from importer.reading.document import Document
 from importer.reading.item import RawListing
 
 
+@dataclass
+class Evidence:
+    """What one page shows about how much of the publisher's list was read.
+
+    A format only reports; `completeness.py` judges. It looks after the last item, so a format that streams
+    may fill this in while its listings are read.
+    """
+
+    # How many entries the publisher says that the whole list has, over all of its pages.
+    total: int | None = None
+    # How many entries this page has, counted as `total` counts them. It is needed only where that is not
+    # the number of listings: where a format drops drafts, or merges the rows of one job.
+    rows: int | None = None
+    # A sentence that says why listings may be missing: the document is cut off, the address asks for a
+    # part of the list, or the publisher caps it.
+    gap: str = ""
+
+
 @dataclass(frozen=True)
 class Page:
+    """One document of a feed, read by its format."""
+
     document: Document
     format_name: str
     listings: Iterable[RawListing]
@@ -19,6 +39,7 @@ class Page:
     next_url: str | None = None
     # The publisher's site, which relative links in a local file resolve against.
     home_url: str = ""
+    evidence: Evidence = field(default_factory=Evidence)
 
 
 def unknown_format(what: str, names: Iterable[str]) -> FeedError:

@@ -64,6 +64,11 @@ class Reading:
     _pages_done: int = 0
 
     @property
+    def incomplete_because(self) -> str:
+        """A sentence that says why listings may be missing, or "" for a complete read."""
+        return "" if self.complete else "The feed has more pages, which were not read."
+
+    @property
     def not_modified(self) -> bool:
         return not self.pages
 
