@@ -1,0 +1,1 @@
+"""The recruiting parts of the HR suites that large employers use."""
