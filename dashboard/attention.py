@@ -64,6 +64,11 @@ def concerns(
     ]
 
 
+def worker_concerns() -> list[Concern]:
+    """Why tasks stand still, for the pages that would otherwise look healthy meanwhile."""
+    return list(_workers(counts.queue_stats()))
+
+
 def _redis() -> Iterator[Concern]:
     try:
         redis_client.client().ping()

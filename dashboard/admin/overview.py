@@ -1,12 +1,13 @@
 """The first page: is it working, and if not, why?"""
 
-import json
 from datetime import datetime
 from typing import Any
 
-from dashboard.admin import charts
-from dashboard.admin.actions import Result, action
-from dashboard.admin.feeds import state_of
+from dashboard.admin import overview_charts
+from dashboard.admin.sections.sources.feeds import state_of
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.lists import estimated_count
+from dashboard.admin.shared.reporting import Result
 from dashboard.attention import concerns
 from importer.delivery.status import delivery_status
 from importer.feeds.history import totals_by_source
@@ -18,7 +19,7 @@ from scheduler.models import Task, Worker
 from scheduler.store import counts
 from scheduler.store.states import State
 
-# It shows a part of each of these.
+# The overview shows a part of each of these pages.
 PERMISSIONS = ("delivery.view_delivery", "feeds.view_feed", "scheduler.view_task")
 MOST_SOURCES = 10
 MOST_RUNNING = 8
@@ -42,7 +43,7 @@ def overview(now: datetime) -> dict[str, Any]:
     }
     queues = counts.queue_stats()
     attention = concerns(now, queues, delivery, mirror)
-    by_day = charts.listings_by_day(now)
+    by_day = overview_charts.listings_by_day(now)
     return {
         "concerns": [(concern, feeds.get(concern.subject)) for concern in attention],
         "active_listings": _active_listings(),
@@ -54,8 +55,8 @@ def overview(now: datetime) -> dict[str, Any]:
         "delivery": delivery,
         "mirror": mirror,
         "by_day": by_day,
-        "by_hour": charts.attempts_by_hour(now),
-        "ramp": charts.warm_up(now),
+        "by_hour": overview_charts.attempts_by_hour(now),
+        "ramp": overview_charts.warm_up(now),
         "running": Task.objects.filter(state=State.PROCESSING).order_by("run_at")[:MOST_RUNNING],
         "queues": queues,
         **_sources(feeds),
@@ -65,7 +66,7 @@ def overview(now: datetime) -> dict[str, Any]:
 def _active_listings() -> str:
     """Counting is exact while it is quick. Past that, the planner's statistics are near enough."""
     active = Listing.objects.active()
-    estimate = json.loads(active.values("pk").explain(format="json"))[0]["Plan"]["Plan Rows"]
+    estimate = estimated_count(active)
     return f"≈ {round(estimate, -3):,}" if estimate > MOST_COUNTED else f"{active.count():,}"
 
 

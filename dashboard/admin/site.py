@@ -3,29 +3,26 @@
 from typing import Any
 
 from axes.models import AccessAttempt
+from django.contrib import messages
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, User
+from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from unfold.sites import UnfoldAdminSite
 
-from dashboard.admin import (
-    actions,
-    deliveries,
-    feeds,
-    imports,
-    listings,
-    overview,
-    people,
-    schedules,
-    tasks,
-    tokens,
-    workers,
-)
+from dashboard.admin import overview
+from dashboard.admin.sections.access import activity, lock_outs, people, tokens
+from dashboard.admin.sections.listings import listings
+from dashboard.admin.sections.outlets import deliveries
+from dashboard.admin.sections.sources import feeds, imports
+from dashboard.admin.sections.tasks import queues, schedules, tasks, workers
+from dashboard.admin.shared.performing import perform, way_back
+from dashboard.admin.shared.repeats import AnyView, handled_once
 from dashboard.api.models import Token
 from importer.delivery.models import Delivery
 from importer.feeds.models import Feed, ImportLog
@@ -33,11 +30,12 @@ from importer.listings.models import Listing
 from scheduler.models import PausedQueue, Schedule, Task, Worker
 
 SECTIONS: dict[str, dict[type[Model], Any]] = {
-    "Import": {Feed: feeds.FeedPage, ImportLog: imports.ImportPage, Listing: listings.ListingPage},
-    "Send": {Delivery: deliveries.DeliveryPage},
-    "Run": {
+    "Sources": {Feed: feeds.FeedPage, ImportLog: imports.ImportPage},
+    "Listings": {Listing: listings.ListingPage},
+    "Outlets": {Delivery: deliveries.DeliveryPage},
+    "Tasks": {
         Task: tasks.TaskPage,
-        PausedQueue: workers.QueuePage,
+        PausedQueue: queues.QueuePage,
         Worker: workers.WorkerPage,
         Schedule: schedules.SchedulePage,
     },
@@ -45,8 +43,8 @@ SECTIONS: dict[str, dict[type[Model], Any]] = {
         Token: tokens.TokenPage,
         User: people.UserPage,
         Group: people.GroupPage,
-        AccessAttempt: people.LockOutPage,
-        LogEntry: people.ActivityPage,
+        AccessAttempt: lock_outs.LockOutPage,
+        LogEntry: activity.ActivityPage,
     },
 }
 
@@ -59,7 +57,13 @@ class Site(UnfoldAdminSite):
                 self.register(model, page)
 
     def extra_urls(self) -> list[URLPattern]:
-        return [path("do/<name>/", self.admin_view(actions.perform), {"choose": self._choose}, "perform")]
+        supplied = {"choose": self._choose, "site_context": self.each_context}
+        return [
+            path("do/<name>/", self._returning_after_login(self.admin_view(perform)), supplied, "perform")
+        ]
+
+    def admin_view(self, view: AnyView, cacheable: bool = False) -> Any:
+        return super().admin_view(handled_once(view), cacheable)
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         context = self.each_context(request) | {"title": "Overview"}
@@ -81,6 +85,17 @@ class Site(UnfoldAdminSite):
     def extra_context(self, context: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
         entries = (entry for section in context["sidebar_navigation"] for entry in section["items"])
         return context | {"section": next((entry for entry in entries if entry["active"]), None)}
+
+    def _returning_after_login(self, view: AnyView) -> AnyView:
+        """Django would come back from the login to a button's own address, which takes only a POST."""
+
+        def checked(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            if self.has_permission(request):
+                return view(request, **kwargs)
+            messages.warning(request, "Your login had ended, so nothing was done.")
+            return redirect_to_login(way_back(request))
+
+        return checked
 
     def _entry(self, request: HttpRequest, model: type[Model]) -> dict[str, Any]:
         page = self.get_model_admin(model)

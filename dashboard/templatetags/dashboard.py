@@ -1,55 +1,23 @@
 """The dashboard's buttons and cells, for templates."""
 
-import json
 from typing import Any
 
 import nh3
 from django import template
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from dashboard.admin import cells
-from dashboard.admin.actions import ACTIONS, Action
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import ACTIONS, action_button
+from dashboard.admin.shared.cells import icon, pretty_json
 
 LONGEST_TEXT = 100_000
 
 register = template.Library()
 for name in ("arguments", "badge", "between", "counted", "exact", "number", "span", "tone", "when"):
     register.filter(name, getattr(cells, name))
-
-
-@register.simple_tag
-def icon(name: str) -> str:
-    return format_html('<span class="material-symbols-outlined" aria-hidden="true">{}</span>', name)
-
-
-@register.simple_tag
-def action_button(
-    action: Action,
-    chosen: object = "",
-    look: str = "",
-    *,
-    label: str = "",
-    every: str = "",
-    query: str = "",
-    form: str = "act",
-) -> str:
-    """A button that posts `chosen`, or asks for every record that matches the query string `every`."""
-    label = label or action.label
-    choice = ("every", 1) if every else ("chosen" if chosen else "", chosen)
-    return format_html(
-        '<button class="jm-button {}" form="{}" formaction="{}" name="{}" value="{}" title="{}" '
-        'data-question="{}">{}<span class="jm-label">{}</span></button>',
-        look and f"jm-{look}",
-        form,
-        reverse("admin:perform", args=[action.name]) + (every or query),
-        *choice,
-        label,
-        action.question,
-        icon(action.icon),
-        label,
-    )
+register.filter(pretty_json)
+register.simple_tag(icon)
+register.simple_tag(action_button)
 
 
 @register.simple_tag(takes_context=True)
@@ -63,16 +31,11 @@ def button(context: template.Context, name: str, target: Any = "", look: str = "
     return action_button(action, target.pk if is_record else target, look, **options)
 
 
-@register.filter
-def pretty_json(value: object) -> str:
-    # A lone surrogate is valid in JSON, and would fail the page's encoding.
-    return json.dumps(value, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode()
-
-
 @register.simple_tag
 def filtered(records: Any, by: Any, value: str) -> str:
-    """The list's query string, with another value for one filter."""
-    return str(records.get_query_string({by.parameter_name: value or None}))
+    """The list's query string, with another value for one filter, and without the filters drawn as tags."""
+    tags = {each.parameter_name: None for each in records.filter_specs if each.drawn_as == "tag"}
+    return str(records.get_query_string(tags | {by.parameter_name: value or None}))
 
 
 @register.filter

@@ -1,10 +1,11 @@
-// Keeps the parts marked data-live current, and drives filters, selections and confirmations.
+// Keeps the parts marked data-live current, and drives the filters, the tick boxes and the Copy buttons.
 "use strict";
 (() => {
   const PAUSE_MS = 2500;
+  const TYPING_PAUSE_MS = 350;
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-  // What the user is in the middle of must not be swept away.
+  // A refresh must not sweep away what the user is in the middle of.
   function isInUse(part) {
     const selection = getSelection();
     return (
@@ -22,21 +23,24 @@
     all(scrollers, fresh).forEach((box, i) => box.scrollTo(...(offsets[i] ?? [0, 0])));
   }
 
-  async function refresh() {
-    const answer = await fetch(location.href, { headers: { "X-Refresh": "1" }, signal: AbortSignal.timeout(15000) });
-    if (answer.redirected) return location.reload(); // Logged out, or the record has gone.
-    if (!answer.ok) throw new Error(answer.statusText);
+  // Draws the parts again from the page's address, except those that `spare` picks.
+  async function refresh(selector, spare) {
+    const address = location.href;
+    const answer = await fetch(address, { headers: { "X-Refresh": "1" }, signal: AbortSignal.timeout(15000) });
     const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-    for (const part of all("[data-live]")) {
+    if (address !== location.href) return; // The user has typed on, and a newer answer is on its way.
+    if (answer.redirected) return location.reload(); // The login has ended, or the record has gone.
+    if (!answer.ok) throw new Error(answer.statusText);
+    for (const part of all(selector)) {
       const fresh = page.getElementById(part.id);
-      if (fresh && !fresh.isEqualNode(part) && !isInUse(part)) replace(part, fresh);
+      if (fresh && !fresh.isEqualNode(part) && !spare(part)) replace(part, fresh);
     }
   }
 
   async function keepCurrent(pulse) {
     const started = performance.now();
     if (!document.hidden) {
-      const works = await refresh().then(() => true, () => false);
+      const works = await refresh("[data-live]", isInUse).then(() => true, () => false);
       const word = works ? "Live" : "Not answering";
       if (pulse.textContent !== word) pulse.textContent = word;
       pulse.classList.toggle("jm-stale", !works);
@@ -45,24 +49,67 @@
     setTimeout(keepCurrent, PAUSE_MS + Math.min(3 * (performance.now() - started), 10000), pulse);
   }
 
+  // The address follows the controls, and the list follows the address, so the three cannot disagree.
+  let typingTimer = null;
+  function followControls() {
+    clearTimeout(typingTimer);
+    typingTimer = null;
+    const values = [...new FormData(document.querySelector(".jm-filters"))].filter(([, value]) => value);
+    history.replaceState(null, "", location.pathname + (values.length ? `?${new URLSearchParams(values)}` : ""));
+    refresh("[data-filtered]", (part) => part.matches(":focus")).catch(() => location.reload());
+  }
+
+  function countTicks(target) {
+    const ticks = all("input[name=chosen][type=checkbox]");
+    const every = document.querySelector("#bulk [name=every]");
+    if (target.matches(".jm-tick-all") || (target === every && every.checked)) {
+      ticks.forEach((tick) => (tick.checked = target.checked));
+    }
+    const ticked = ticks.filter((tick) => tick.checked).length;
+    if (every && ticked < ticks.length) every.checked = false;
+    all("#bulk output").forEach((count) => (count.value = every?.checked ? count.dataset.total : ticked));
+  }
+
+  async function copy(button) {
+    const source = document.getElementById(button.dataset.copy);
+    getSelection().selectAllChildren(source);
+    // Browsers give the clipboard API only to pages served over HTTPS or from localhost.
+    const isCopied = navigator.clipboard
+      ? await navigator.clipboard.writeText(source.textContent).then(() => true, () => false)
+      : document.execCommand("copy");
+    button.lastChild.textContent = isCopied ? "Copied" : "Press Ctrl+C";
+  }
+
   document.addEventListener("DOMContentLoaded", () => {
     const pulse = document.querySelector(".jm-pulse");
     if (pulse) setTimeout(keepCurrent, PAUSE_MS, pulse);
   });
 
-  document.addEventListener("submit", (event) => {
-    const question = event.submitter?.dataset.question;
-    if (question && !confirm(question)) event.preventDefault();
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    // The second click of a double click may land on the next page's button, which the server cannot tell.
+    if (button?.form && event.detail > 1) event.preventDefault();
+    if (button?.dataset.copy) copy(button);
+  });
+
+  document.addEventListener("input", ({ target }) => {
+    // A date changes with each digit of its year.
+    if (!target.closest(".jm-filters") || (target.type === "date" && target.value.startsWith("0"))) return;
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(followControls, target.matches("select") ? 0 : TYPING_PAUSE_MS);
+  });
+
+  document.addEventListener("submit", ({ target: form, submitter }) => {
+    if (!form.matches("#act, #bulk")) return;
+    if (typingTimer) followControls();
+    form.elements.next.value = location.pathname + location.search;
+    // An export takes what the controls show now, even if the list is still being drawn.
+    if (submitter.closest("[data-for-list]")) submitter.formAction = submitter.formAction.split("?")[0] + location.search;
   });
 
   document.addEventListener("change", ({ target }) => {
-    // A date changes with each digit of its year.
-    const isHalfTyped = target.type === "date" && target.value.startsWith("0");
-    if (target.closest(".jm-filters") && !isHalfTyped) target.form.submit();
     const { most } = target.dataset;
     if (most) target.setCustomValidity(target.files.length > most ? `Choose at most ${most} files at a time.` : "");
-    const ticks = all("input[name=chosen]");
-    if (target.matches(".jm-tick-all")) ticks.forEach((tick) => (tick.checked = target.checked));
-    all("#bulk output").forEach((count) => (count.value = ticks.filter((tick) => tick.checked).length));
+    if (target.closest(".jm-list")) countTicks(target);
   });
 })();

@@ -6,7 +6,7 @@ from django.contrib.auth.models import Group, User
 from django.test import Client
 
 from dashboard import roles
-from dashboard.admin.actions import ACTIONS
+from dashboard.admin.shared.actions import ACTIONS
 from importer.feeds.models import Feed
 from tests.dashboard.admin.conftest import Visitor
 from tests.dashboard.admin.records import PASSWORD, details, forms, furnish, imported_feed, lists, user

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from config.local import startup
-from dashboard.admin.charts import Chart, Column
+from dashboard.admin.shared.charts import Chart, Column
 from importer.delivery.models import Day, Gate
 from importer.feeds.models import Feed, ImportLog
 from importer.mirror.status import mirror_status

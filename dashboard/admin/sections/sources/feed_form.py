@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanWidget
 
-from dashboard.admin.forms import JsonField, code, line
+from dashboard.admin.shared.forms import JsonField, code, line
 from importer.feeds import operations
 from importer.feeds.management.options import parse_header
 from importer.feeds.models import Feed

@@ -1,4 +1,4 @@
-"""Lists that cost the same however large their table is: no counts, and filters with known options."""
+"""The controls above a list. Their options are known in advance, so drawing one reads no large table."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time
@@ -6,45 +6,17 @@ from typing import Any
 
 from django.contrib.admin import SimpleListFilter
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.contrib.admin.views.main import ORDER_VAR, PAGE_VAR
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
-from unfold.views import ChangeList
 
-LAST_PAGE = 1_000
 Options = Iterable[tuple[str, str]]
 
 
-class UncountedList(ChangeList):
-    """Reads one row more than it shows, to learn whether there is a next page."""
-
-    def get_results(self, request: HttpRequest) -> None:
-        if not 1 <= self.page_num <= LAST_PAGE:
-            raise IncorrectLookupParameters
-        start = (self.page_num - 1) * self.list_per_page
-        rows = self.model_admin.rows(self, start, start + self.list_per_page + 1)
-        self.result_list = rows[: self.list_per_page]
-        self.result_count = self.full_result_count = len(self.result_list)
-        self.first_row, self.last_row = start + 1, start + self.result_count
-        self.previous_url = self.get_query_string({PAGE_VAR: self.page_num - 1}) if start else None
-        has_more = len(rows) > self.list_per_page and self.page_num < LAST_PAGE
-        self.next_url = self.get_query_string({PAGE_VAR: self.page_num + 1}) if has_more else None
-
-    @property
-    def is_narrowed(self) -> bool:
-        return any(self.params.values()) or self.page_num > 1
-
-    def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
-        if self.sortable_by:
-            return list(super().get_ordering(request, queryset))
-        self.params.pop(ORDER_VAR, None)
-        return list(self.model_admin.ordering)  # Exactly, so that an index gives it.
-
-
 class Filter(SimpleListFilter):
-    """Matches the field named `parameter_name`. It is drawn as a select, tabs, a date, or a removable tag."""
+    """Keeps the records whose field `parameter_name` has the chosen value, unless `narrow` says otherwise."""
 
+    # "select", "tabs", "date" or "tag". A tag is set by a link, and goes when any other filter changes.
     drawn_as = "select"
     everything = ""  # The label of its empty option.
 

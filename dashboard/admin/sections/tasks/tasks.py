@@ -6,18 +6,19 @@ from typing import Any
 from django import forms
 from django.contrib.admin import display
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import MD5
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, tally
-from dashboard.admin.forms import JsonField, code
-from dashboard.admin.lists import Filter, Options, same_labels
-from dashboard.admin.pages import Page, View, is_superuser
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.filters import Filter, Options, same_labels
+from dashboard.admin.shared.forms import JsonField, code
+from dashboard.admin.shared.pages import Page, View, is_superuser
+from dashboard.admin.shared.reporting import Result, tally
 from importer.feeds.models import ImportLog
 from scheduler import control
 from scheduler.broker.registry import actors
@@ -28,13 +29,14 @@ from scheduler.store.states import UNFINISHED, State
 GROUPED_DEAD_LETTERS = 10_000
 MOST_GROUPS = 50
 MOST_ATTEMPTS_SHOWN = 50
+IS_DEAD = Q(state=State.FAILED)
 
 
 def is_dead(task: Task) -> bool:
     return task.state == State.FAILED
 
 
-@action(Task, "Retry", "replay", "scheduler.change_task", offered_for=is_dead)
+@action(Task, "Retry", "replay", "scheduler.change_task", offered_for=is_dead, applies_to=IS_DEAD)
 def retry_tasks(tasks: QuerySet[Task]) -> Result:
     reason = "Only a dead letter can be retried, and not while a newer task is doing the same work."
     return tally("Retried", control.retry(tasks), "task", reason)
@@ -46,13 +48,22 @@ def retry_tasks(tasks: QuerySet[Task]) -> Result:
     "block",
     "scheduler.change_task",
     offered_for=lambda task: task.state in UNFINISHED and not task.cancel_requested,
-    question="Cancel? A cancelled task cannot be started again.",
+    question="Cancel {}? A cancelled task cannot be started again. A running one is only asked to stop.",
+    applies_to=Q(state__in=UNFINISHED),
 )
 def cancel_tasks(tasks: QuerySet[Task]) -> Result:
     return tally("Cancelled", control.cancel(tasks), "task", "Only an unfinished task can be cancelled.")
 
 
-@action(Task, "Discard", "delete", "scheduler.delete_task", is_dead, "Discard for good, with every attempt?")
+@action(
+    Task,
+    "Discard",
+    "delete",
+    "scheduler.delete_task",
+    is_dead,
+    "Discard {}? A discarded task is gone for good, with all its attempts.",
+    applies_to=IS_DEAD,
+)
 def discard_tasks(tasks: QuerySet[Task]) -> Result:
     return tally("Discarded", control.discard(tasks), "task", "Only a dead letter can be discarded.")
 
@@ -110,9 +121,10 @@ class RunForm(forms.Form):
 
 class TaskPage(Page):
     title, icon = "Tasks", "task_alt"
+    needs_workers = True
     when_empty = ("No tasks yet", "Imports, deliveries and schedules all run as tasks, and are listed here.")
-    change_list_template = "dashboard/tasks.html"
-    detail_template = "dashboard/task.html"
+    change_list_template = "dashboard/tasks/tasks.html"
+    detail_template = "dashboard/tasks/task.html"
     buttons = (retry_tasks, cancel_tasks, discard_tasks)
     list_display = ("task", "status", "queue", "attempts", "due", "took")
     list_filter = (StateFilter, ActorFilter, QueueFilter, ErrorFilter)
@@ -157,7 +169,7 @@ class TaskPage(Page):
         shown = list(largest[:MOST_GROUPS])
         total = counts.task_counts()[State.FAILED]
         context = {"groups": shown, "total": total, "shown": sum(g["tasks"] for g in shown), "live": True}
-        return self.render(request, "dashboard/dead_letters.html", "Dead letters", **context)
+        return self.render(request, "dashboard/tasks/dead_letters.html", "Dead letters", **context)
 
     def run(self, request: HttpRequest) -> HttpResponse:
         if not is_superuser(request):

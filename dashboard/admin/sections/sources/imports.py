@@ -6,10 +6,12 @@ from django.contrib.admin import display
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from dashboard.admin import cells, feeds
-from dashboard.admin.actions import Result, action
-from dashboard.admin.lists import Filter, Options, day_range, same_labels
-from dashboard.admin.pages import Page
+from dashboard.admin.sections.sources import feeds
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.filters import Filter, Options, day_range, same_labels
+from dashboard.admin.shared.pages import Page
+from dashboard.admin.shared.reporting import Result
 from importer.feeds.models import Feed, ImportLog, ImportStatus
 from importer.feeds.models.imports import COUNTS
 
@@ -38,7 +40,7 @@ class StatusFilter(Filter):
 class ImportPage(Page):
     title, icon = "Import history", "history"
     when_empty = ("No imports yet", "Every attempt to import a feed is listed here, as it happens.")
-    detail_template = "dashboard/import.html"
+    detail_template = "dashboard/sources/import.html"
     buttons = (rerun,)
     list_display = ("feed", "time", "total", "new_", "updated_", "failed_", "took", "result")
     list_filter = (StatusFilter, SourceFilter, *day_range("timestamp"))

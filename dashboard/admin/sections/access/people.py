@@ -1,33 +1,18 @@
-"""Who may log in, who is locked out, and what everyone has done."""
+"""Users and groups, with Django's own forms."""
 
 from typing import Any
 
-from axes.models import AccessAttempt
-from axes.utils import reset
-from django.conf import settings
 from django.contrib.admin import display
-from django.contrib.admin.models import LogEntry
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.models import Group, User
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
-from django.utils import timezone
-from django.utils.text import Truncator
 from unfold import forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, tally
-from dashboard.admin.pages import Page
-
-
-@action(AccessAttempt, "Unlock", "lock_open", "axes.delete_accessattempt")
-def unlock(attempts: QuerySet[AccessAttempt]) -> Result:
-    chosen = list(attempts)
-    for attempt in chosen:
-        reset(ip=attempt.ip_address, username=attempt.username)
-    return tally("Lifted", len(chosen), "lock-out", "That lock-out has ended.")
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.pages import Page
 
 
 class EditablePage(Page):
@@ -93,40 +78,3 @@ class GroupPage(EditablePage, GroupAdmin):  # type: ignore[misc]
 
     def members(self, group: Any) -> str:
         return cells.number(group.members)
-
-
-class LockOutPage(Page):
-    title, icon = "Lock-outs", "lock"
-    when_empty = ("Nobody is locked out", "Recent wrong passwords are listed here, by name and address.")
-    buttons = (unlock,)
-    list_display = ("username", "ip_address", "state", "last_try")
-    ordering = ("-attempt_time",)
-
-    def get_queryset(self, request: HttpRequest) -> Any:
-        return AccessAttempt.objects.filter(attempt_time__gt=timezone.now() - settings.AXES_COOLOFF_TIME)
-
-    def state(self, attempt: AccessAttempt) -> str:
-        word = "locked out" if attempt.failures_since_start >= settings.AXES_FAILURE_LIMIT else "retrying"
-        return cells.with_note(
-            cells.badge(word), cells.counted(attempt.failures_since_start, "wrong password")
-        )
-
-    def last_try(self, attempt: AccessAttempt) -> str:
-        return cells.when(attempt.attempt_time)
-
-
-class ActivityPage(Page):
-    title, icon = "Activity", "receipt_long"
-    when_empty = ("Nothing has been done yet", "Every action taken in the dashboard is recorded here.")
-    list_display = ("time", "user", "subject", "action")
-    list_select_related = ("user",)
-    ordering = ("-id",)
-
-    def time(self, entry: LogEntry) -> str:
-        return cells.when_exactly(entry.action_time)
-
-    def subject(self, entry: LogEntry) -> str:
-        return Truncator(entry.object_repr).chars(60)
-
-    def action(self, entry: LogEntry) -> str:
-        return entry.get_change_message() if entry.change_message else entry.get_action_flag_display()

@@ -1,36 +1,17 @@
-"""Workers, and the queues that they serve."""
+"""The worker processes: whether each is alive, and how busy it is."""
 
 from typing import Any
 
 from django.contrib.admin import display
 from django.db.models import Exists, Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Now
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils.html import format_html
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action
-from dashboard.admin.pages import Page
-from scheduler import control
-from scheduler.models import Leader, PausedQueue, Task, Worker
-from scheduler.store import counts
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.pages import Page
+from scheduler.models import Leader, Task, Worker
 from scheduler.store.states import State
-
-
-@action(PausedQueue, "Pause", "pause", "scheduler.change_pausedqueue", on_records=False)
-def pause_queue(name: str) -> Result:
-    if name not in [queue.name for queue in counts.queue_stats()]:
-        return Result(warning="There is no such queue.")
-    control.pause_queue(name)
-    return Result(f"Paused the queue {name}. Its running tasks will finish.")
-
-
-@action(PausedQueue, "Resume", "play_arrow", "scheduler.change_pausedqueue", on_records=False)
-def resume_queue(name: str) -> Result:
-    if name not in [queue.name for queue in counts.queue_stats() if queue.paused]:
-        return Result(warning="That queue is not paused.")
-    control.resume_queue(name)
-    return Result(f"Resumed the queue {name}.")
 
 
 class WorkerPage(Page):
@@ -69,15 +50,3 @@ class WorkerPage(Page):
 
     def last_heard(self, worker: Worker) -> str:
         return cells.when(worker.seen_at)
-
-
-class QueuePage(Page):
-    """Only a paused queue has a record, so the list comes from the statistics."""
-
-    title, icon = "Queues", "stacks"
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        self.require(request, "view")
-        served = counts.workers_by_queue()
-        queues = [(queue, served[queue.name]) for queue in counts.queue_stats()]
-        return self.render(request, "dashboard/queues.html", self.title, queues=queues, live=True)

@@ -1,4 +1,4 @@
-"""Forms that look like Unfold's own."""
+"""Fields and widgets that look like Unfold's own."""
 
 import json
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from unfold import widgets
 
-from dashboard.templatetags.dashboard import pretty_json
+from dashboard.admin.shared.cells import pretty_json
 
 
 def line(placeholder: str = "") -> Any:
@@ -25,7 +25,9 @@ class JsonField(forms.JSONField):
         super().__init__(required=False, **options)
         self.shape = shape
 
-    def to_python(self, value: str | None) -> Any:
+    def to_python(self, value: Any) -> Any:
+        if isinstance(value, self.shape):  # A stored value, which was checked when it was typed.
+            return value
         try:
             parsed = json.loads(value) if value and value.strip() else self.shape()
             encoded = json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
@@ -36,6 +38,14 @@ class JsonField(forms.JSONField):
         if not isinstance(parsed, self.shape):
             raise forms.ValidationError(f"This must be a JSON {'list' if self.shape is list else 'object'}.")
         return parsed
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        try:
+            return not self.disabled and json.dumps(self.to_python(initial)) != json.dumps(
+                self.to_python(data)
+            )
+        except forms.ValidationError:
+            return True
 
     def bound_data(self, data: str | None, initial: Any) -> Any:
         return data

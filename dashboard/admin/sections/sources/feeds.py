@@ -12,11 +12,12 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, tally
-from dashboard.admin.feed_form import FeedForm
-from dashboard.admin.lists import Filter, Options
-from dashboard.admin.pages import Page, View
+from dashboard.admin.sections.sources.feed_form import FeedForm
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.filters import Filter, Options
+from dashboard.admin.shared.pages import Page, View
+from dashboard.admin.shared.reporting import Result, tally
 from importer.errors import FeedError
 from importer.feeds import operations
 from importer.feeds.models import Feed, ImportLog, ImportStatus
@@ -35,7 +36,14 @@ def import_now(feeds: QuerySet[Feed]) -> Result:
     return tally("Started", len(started), "import", "That feed has been removed.")
 
 
-@action(Feed, "Pause", "pause", "feeds.run_feed", offered_for=lambda feed: not feed.paused)
+@action(
+    Feed,
+    "Pause",
+    "pause",
+    "feeds.run_feed",
+    offered_for=lambda feed: not feed.paused,
+    applies_to=Q(paused=False),
+)
 def pause_feeds(feeds: QuerySet[Feed]) -> Result:
     return tally("Paused", operations.pause(feeds), "feed", "Nothing changed: they were paused already.")
 
@@ -46,6 +54,7 @@ def pause_feeds(feeds: QuerySet[Feed]) -> Result:
     "play_arrow",
     "feeds.run_feed",
     offered_for=lambda feed: feed.paused and not feed.is_sample,
+    applies_to=Q(paused=True, is_sample=False),
 )
 def resume_feeds(feeds: QuerySet[Feed]) -> Result:
     resumed = operations.resume(feeds.filter(is_sample=False))
@@ -57,7 +66,7 @@ def resume_feeds(feeds: QuerySet[Feed]) -> Result:
     "Remove",
     "delete",
     "feeds.delete_feed",
-    question="Remove the feed, and the listings that only it supplied?",
+    question="Remove {}? The listings that no other feed supplies are removed too, with their corrections.",
 )
 def remove_feeds(feeds: QuerySet[Feed]) -> Result:
     for feed in feeds:
@@ -93,8 +102,9 @@ class FeedPage(Page):
         "No feeds yet",
         "Add the address of a feed or of a company's board, and see its listings before you save.",
     )
-    detail_template = "dashboard/feed.html"
-    buttons = (import_now, pause_feeds, resume_feeds)
+    detail_template = "dashboard/sources/feed.html"
+    buttons = (import_now, pause_feeds, resume_feeds, remove_feeds)
+    needs_workers = True
     list_display = ("feed", "health", "recent_imports", "listings", "last_import", "next_import")
     list_filter = (HealthFilter,)
     ordering = ("name",)
@@ -175,7 +185,7 @@ class FeedPage(Page):
             if "save" in request.POST:
                 return self._save(request, feed)
             found = _previewed(feed)
-        return self.render(request, "dashboard/feed_form.html", title, form=form, **found)
+        return self.render(request, "dashboard/sources/feed_form.html", title, form=form, **found)
 
     def _save(self, request: HttpRequest, feed: Feed) -> HttpResponse:
         if feed.pk:

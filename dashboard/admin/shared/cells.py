@@ -1,5 +1,6 @@
 """Small pieces of a page, shared by lists and templates. All of them escape what they are given."""
 
+import json
 from datetime import datetime
 from urllib.parse import urlencode
 
@@ -31,6 +32,7 @@ _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words}
 
 
 def tone(word: str) -> str:
+    """The colour of a state's name, as the end of a CSS class."""
     return _TONE_OF.get(word.lower(), "idle")
 
 
@@ -38,8 +40,12 @@ def badge(word: str) -> str:
     return format_html('<span class="jm-badge jm-{}">{}</span>', tone(word), word.capitalize())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def icon(name: str) -> str:
+    return format_html('<span class="material-symbols-outlined" aria-hidden="true">{}</span>', name)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def number(value: int | None, colour: str = "plain") -> str:
@@ -50,6 +56,7 @@ def number(value: int | None, colour: str = "plain") -> str:
 
 
 def span(seconds: float) -> str:
+    """A length of time, in the one unit that suits it."""
     for unit, size, below in (("ms", 0.001, 1), ("s", 1, 60), ("min", 60, 3600), ("h", 3600, 172_800)):
         if seconds < below:
             return f"{seconds / size:.1f} s" if 1 <= seconds < 10 else f"{seconds / size:.0f} {unit}"
@@ -94,6 +101,11 @@ def between(start: datetime | None, end: datetime | None) -> str:
 
 
 def arguments(task: Task) -> str:
-    """As they would be written in a call."""
+    """A task's arguments, as they would be written in a call."""
     named = (f"{name!a}"[1:-1] + f"={value!r}" for name, value in task.message.kwargs.items())
     return Truncator(", ".join([*map(repr, task.message.args), *named])).chars(200)
+
+
+def pretty_json(value: object) -> str:
+    # A lone surrogate is valid in JSON, and would fail the page's encoding.
+    return json.dumps(value, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode()

@@ -6,17 +6,18 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, tally
-from dashboard.admin.forms import JsonField, code, line
-from dashboard.admin.pages import Page, View, is_superuser
-from dashboard.admin.tasks import actor_choices
+from dashboard.admin.sections.tasks.tasks import actor_choices
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.forms import JsonField, code, line
+from dashboard.admin.shared.pages import Page, View, is_superuser
+from dashboard.admin.shared.reporting import Result, tally
 from scheduler.models import Schedule
 from scheduler.periodic import schedules
 
@@ -35,14 +36,28 @@ def run_schedules(chosen: QuerySet[Schedule]) -> Result:
     return tally("Sent", sent, "task", "That schedule has been removed.", problems)
 
 
-@action(Schedule, "Pause", "pause", "scheduler.change_schedule", lambda schedule: not schedule.paused)
+@action(
+    Schedule,
+    "Pause",
+    "pause",
+    "scheduler.change_schedule",
+    lambda schedule: not schedule.paused,
+    applies_to=Q(paused=False),
+)
 def pause_schedules(chosen: QuerySet[Schedule]) -> Result:
     return tally(
         "Paused", _set_paused(chosen, True), "schedule", "Nothing changed: none of them was running."
     )
 
 
-@action(Schedule, "Resume", "play_arrow", "scheduler.change_schedule", lambda schedule: schedule.paused)
+@action(
+    Schedule,
+    "Resume",
+    "play_arrow",
+    "scheduler.change_schedule",
+    lambda schedule: schedule.paused,
+    applies_to=Q(paused=True),
+)
 def resume_schedules(chosen: QuerySet[Schedule]) -> Result:
     return tally(
         "Resumed", _set_paused(chosen, False), "schedule", "Nothing changed: none of them was paused."
@@ -55,7 +70,7 @@ def resume_schedules(chosen: QuerySet[Schedule]) -> Result:
     "delete",
     "scheduler.delete_schedule",
     offered_for=lambda schedule: not schedule.declared_rule or schedule.error,
-    question="Remove the schedule?",
+    question="Remove {}? Its past runs stay.",
 )
 def remove_schedules(chosen: QuerySet[Schedule]) -> Result:
     removed = [schedule.delete() for schedule in chosen]
@@ -113,7 +128,7 @@ class SchedulePage(Page):
 
     title, icon, add_label = "Schedules", "schedule", "Add a schedule"
     when_empty = ("No schedules yet", "The built-in ones appear at the scheduler's first tick.")
-    detail_template = "dashboard/schedule.html"
+    detail_template = "dashboard/tasks/schedule.html"
     buttons = (run_schedules, pause_schedules, resume_schedules)
     list_display = ("schedule", "rule_", "state", "next_runs")
     ordering = ("name",)

@@ -9,12 +9,14 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 from unfold import widgets
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, tally
-from dashboard.admin.forms import code, line
-from dashboard.admin.imports import SourceFilter
-from dashboard.admin.lists import Filter, Options, UncountedList, same_labels
-from dashboard.admin.pages import Page, View
+from dashboard.admin.sections.sources.imports import SourceFilter
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.filters import Filter, Options, same_labels
+from dashboard.admin.shared.forms import code, line
+from dashboard.admin.shared.lists import PagedList
+from dashboard.admin.shared.pages import Page, View
+from dashboard.admin.shared.reporting import Result, tally
 from importer.fields import JOB_TYPES
 from importer.listings import corrections
 from importer.listings.models import Listing, ListingQuerySet
@@ -23,14 +25,26 @@ from importer.search.query import search
 
 
 @action(
-    Listing, "Hide", "visibility_off", "feeds.change_listing", offered_for=lambda listing: not listing.hidden
+    Listing,
+    "Hide",
+    "visibility_off",
+    "feeds.change_listing",
+    offered_for=lambda listing: not listing.hidden,
+    applies_to=Q(hidden=False),
 )
 def hide(listings: QuerySet[Listing]) -> Result:
     hidden = corrections.set_hidden(listings.values_list("pk", flat=True), True)
     return tally("Hid", hidden, "listing", "Nothing changed: they were hidden already.")
 
 
-@action(Listing, "Unhide", "visibility", "feeds.change_listing", offered_for=lambda listing: listing.hidden)
+@action(
+    Listing,
+    "Unhide",
+    "visibility",
+    "feeds.change_listing",
+    offered_for=lambda listing: listing.hidden,
+    applies_to=Q(hidden=True),
+)
 def unhide(listings: QuerySet[Listing]) -> Result:
     shown = corrections.set_hidden(listings.values_list("pk", flat=True), False)
     return tally("Unhid", shown, "listing", "Nothing changed: none of them was hidden.")
@@ -50,12 +64,21 @@ def drop_corrections(listings: QuerySet[Listing]) -> Result:
     return tally("Dropped the corrections of", len(corrected), "listing", "There was no correction to drop.")
 
 
-@action(Listing, "Export CSV", "download", "feeds.view_listing", offered_for=lambda listing: False)
+@action(
+    Listing, "Export CSV", "download", "feeds.view_listing", offered_for=lambda listing: False, changes=False
+)
 def export_csv(listings: QuerySet[Listing]) -> Result:
     return _download(listings, "csv")
 
 
-@action(Listing, "Export JSON Lines", "download", "feeds.view_listing", offered_for=lambda listing: False)
+@action(
+    Listing,
+    "Export JSON Lines",
+    "download",
+    "feeds.view_listing",
+    offered_for=lambda listing: False,
+    changes=False,
+)
 def export_jsonl(listings: QuerySet[Listing]) -> Result:
     return _download(listings, "jsonl")
 
@@ -136,10 +159,10 @@ def state_of(listing: Listing) -> str:
 class ListingPage(Page):
     title, icon = "Listings", "work"
     when_empty = ("No active listings", "They appear here as soon as a feed has been imported.")
-    detail_template = "dashboard/listing.html"
+    detail_template = "dashboard/listings/listing.html"
     is_live = False
     buttons = (hide, unhide, export_csv, export_jsonl)
-    change_list_template = "dashboard/listings.html"
+    change_list_template = "dashboard/listings/listings.html"
     list_display = ("listing", "place", "type", "feeds", "listed")
     list_filter = (StateFilter, CarrierFilter, TypeFilter, RemoteFilter)
     ordering = ("-listed_at", "-id")
@@ -154,7 +177,7 @@ class ListingPage(Page):
     ) -> tuple[QuerySet[Listing], bool]:
         return search(queryset, search_term), False
 
-    def rows(self, shown: UncountedList, start: int, stop: int) -> list[Listing]:
+    def rows(self, shown: PagedList, start: int, stop: int) -> list[Listing]:
         """The ids first, which an index gives without reading the table."""
         ids = list(shown.queryset.values_list("pk", flat=True)[start:stop])
         return list(shown.root_queryset.filter(pk__in=ids).order_by(*self.ordering))

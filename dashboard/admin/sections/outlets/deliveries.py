@@ -5,15 +5,16 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.admin import display
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, log, tally
-from dashboard.admin.lists import Filter, Options, day_range
-from dashboard.admin.pages import Page, View
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.filters import Filter, Options, day_range
+from dashboard.admin.shared.pages import Page, View
+from dashboard.admin.shared.reporting import Result, log, tally
 from importer.delivery import control
 from importer.delivery.models import Delivery, Status
 from importer.delivery.status import delivery_status
@@ -21,7 +22,14 @@ from importer.delivery.status import delivery_status
 CONTROL = "delivery.change_delivery"
 
 
-@action(Delivery, "Retry", "replay", CONTROL, lambda delivery: delivery.status == Status.FAILED)
+@action(
+    Delivery,
+    "Retry",
+    "replay",
+    CONTROL,
+    lambda delivery: delivery.status == Status.FAILED,
+    applies_to=Q(status=Status.FAILED),
+)
 def retry_deliveries(deliveries: QuerySet[Delivery]) -> Result:
     retried = control.retry(deliveries.filter(status=Status.FAILED))
     reason = "Only a failed delivery can be retried."
@@ -55,12 +63,13 @@ class StatusFilter(Filter):
 
 class DeliveryPage(Page):
     title, icon = "Deliveries", "outbox"
+    needs_workers = True
     when_empty = (
         "Nothing sent yet",
         "Upload JSON files, or put them in the pending folder. Each is listed from its first request.",
     )
-    change_list_template = "dashboard/deliveries.html"
-    detail_template = "dashboard/delivery.html"
+    change_list_template = "dashboard/outlets/deliveries.html"
+    detail_template = "dashboard/outlets/delivery.html"
     buttons = (retry_deliveries,)
     list_display = ("file", "result", "answer", "attempts", "started")
     list_filter = (StatusFilter, *day_range("started_at"))
@@ -105,4 +114,4 @@ class DeliveryPage(Page):
             if not problems:
                 return redirect(self.url())
         context = {"problems": problems, "most": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
-        return self.render(request, "dashboard/upload.html", "Upload files", **context)
+        return self.render(request, "dashboard/outlets/upload.html", "Upload files", **context)

@@ -3,14 +3,15 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from unfold.widgets import UnfoldBooleanWidget
 
-from dashboard.admin import cells
-from dashboard.admin.actions import Result, action, log, tally
-from dashboard.admin.forms import line
-from dashboard.admin.pages import Page
+from dashboard.admin.shared import cells
+from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.forms import line
+from dashboard.admin.shared.pages import Page
+from dashboard.admin.shared.reporting import Result, log, tally
 from dashboard.api import tokens
 from dashboard.api.models import Token
 
@@ -21,7 +22,8 @@ from dashboard.api.models import Token
     "key_off",
     "api.change_token",
     offered_for=lambda token: not token.revoked_at,
-    question="Revoke? Whatever uses the token is refused from now on.",
+    question="Revoke {}? Whatever uses a revoked token is refused from now on.",
+    applies_to=Q(revoked_at=None),
 )
 def revoke_tokens(chosen: QuerySet[Token]) -> Result:
     return tally("Revoked", tokens.revoke(chosen), "token", "Nothing changed: they were revoked already.")
@@ -66,5 +68,5 @@ class TokenPage(Page):
                 form.add_error(None, error)
             else:
                 log(request, Token, token.pk, token.name, f"Created the token: {self.access(token).lower()}.")
-                return self.render(request, "dashboard/token.html", token.name, secret=secret)
+                return self.render(request, "dashboard/access/token.html", token.name, secret=secret)
         return self.render_form(request, self.add_label, form, "You will see its secret once.", "Create")

@@ -1,4 +1,13 @@
-"""What the pages of every kind of record share."""
+"""The base of every page. To add one:
+
+1. Subclass Page in a module under `sections`, and list it with its model in `site.SECTIONS`.
+2. Declare its buttons with `actions.action`. Confirming, reporting and logging come with that.
+3. Give each form a method in `further_views`. It checks its permission with `require`, draws itself with
+   `render_form`, and ends with `report`. A form that edits a record extends `editing.EditForm`.
+4. Give the groups its permissions in `dashboard.roles`.
+5. Add a record to `furnish` in tests/dashboard/admin/records.py. The tests then find the page by its links,
+   press its buttons and send its forms as each role.
+"""
 
 from collections.abc import Callable
 from typing import Any, ClassVar
@@ -17,10 +26,11 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
 
-from dashboard.admin.actions import Action, log
-from dashboard.admin.cells import NOTHING
-from dashboard.admin.lists import UncountedList
-from dashboard.templatetags.dashboard import action_button
+from dashboard.admin.shared.actions import Action, action_button
+from dashboard.admin.shared.cells import NOTHING
+from dashboard.admin.shared.lists import PagedList, bounded_total
+from dashboard.admin.shared.reporting import Result, report
+from dashboard.attention import worker_concerns
 
 View = Callable[..., HttpResponse]
 
@@ -39,7 +49,10 @@ class Page(ModelAdmin):
     buttons: ClassVar[tuple[Action, ...]] = ()
     detail_template: ClassVar[str] = ""
     add_label: ClassVar[str] = ""
+    # Whether the parts marked data-live in its templates refresh themselves.
     is_live = True
+    # Whether it shows work that stands still without a worker, and so must say when there is none.
+    needs_workers = False
 
     actions = None
     change_list_template = "dashboard/list.html"
@@ -49,11 +62,14 @@ class Page(ModelAdmin):
     sortable_by: tuple[str, ...] = ()
 
     def further_views(self) -> dict[str, View]:
-        """By route. Each is named after its method, and checks its own permission."""
+        """More views, by their routes. A route is named after its method, which checks its own permission."""
         return {}
 
-    def rows(self, shown: UncountedList, start: int, stop: int) -> list[Any]:
+    def rows(self, shown: PagedList, start: int, stop: int) -> list[Any]:
         return list(shown.queryset[start:stop])
+
+    def total(self, shown: PagedList) -> str:
+        return bounded_total(shown.queryset, may_estimate=not any(shown.params.values()))
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {}
@@ -65,7 +81,7 @@ class Page(ModelAdmin):
         return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{view}", args=args)
 
     def render(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-        context = self.admin_site.each_context(request) | {"title": title, "page": self} | context
+        context = self.admin_site.each_context(request) | self._frame(title) | context
         return TemplateResponse(request, template, context)
 
     def render_form(
@@ -75,14 +91,14 @@ class Page(ModelAdmin):
 
     def report(self, request: HttpRequest, pk: object, subject: str, done: str) -> None:
         """Log what a form has done, and tell the user."""
-        log(request, self.model, pk, subject, done)
-        messages.success(request, done)
+        report(request, self.model, pk, subject, Result(done))
 
     def require(self, request: HttpRequest, verb: str) -> None:
         if not request.user.has_perm(f"{self.opts.app_label}.{verb}_{self.opts.model_name}"):
             raise PermissionDenied
 
     def gone(self, request: HttpRequest) -> HttpResponse:
+        """The answer when a record does not exist: back to the list, with a message."""
         if not messages.get_messages(request):  # An action that has just removed it says so itself.
             messages.warning(request, f"That {self.opts.verbose_name} does not exist, or no longer does.")
         return redirect(self.url())
@@ -109,7 +125,7 @@ class Page(ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_or_change_permission(request):
             raise PermissionDenied
-        context = {"title": self.title, "page": self, "bulk": self._permitted(request), "live": self.is_live}
+        context = self._frame(self.title) | {"bulk": self._permitted(request), "live": self.is_live}
         response: HttpResponse = super().changelist_view(request, context | self.list_context(request))
         return response
 
@@ -124,6 +140,7 @@ class Page(ModelAdmin):
         return self.render(request, self.detail_template, str(record), **context)
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
+        """The page's columns, between a tick box and the buttons that this user may press."""
         if not (permitted := self._permitted(request)):
             return list(self.list_display)
 
@@ -151,11 +168,11 @@ class Page(ModelAdmin):
     def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[str] | None:
         return [self.list_display[0]] if self.detail_template else None
 
-    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[UncountedList]:
-        return UncountedList
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[PagedList]:
+        return PagedList
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Only the page's own filters. Any other could be slow, or could spell out a feed's key."""
+        """Allow only the page's own filters. Any other could be slow, or could reveal a feed's key by trial."""
         return lookup in {each.parameter_name for each in self.list_filter}
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -166,6 +183,14 @@ class Page(ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def _frame(self, title: str) -> dict[str, Any]:
+        """What base_site.html needs. It calls the function only on a live page."""
+        return {
+            "title": title,
+            "page": self,
+            "worker_concerns": worker_concerns if self.needs_workers else (),
+        }
 
     def _permitted(self, request: HttpRequest) -> list[Action]:
         return [each for each in self.buttons if request.user.has_perm(each.permission)]

@@ -1,0 +1,1 @@
+"""The pages, in one package for each section of the sidebar."""

@@ -1,0 +1,1 @@
+"""The listings: finding, reading, hiding and correcting them."""

@@ -1,0 +1,1 @@
+"""What leaves Jobmill for other systems."""

@@ -1,0 +1,1 @@
+"""Where listings come from: feeds and their imports."""

@@ -1,0 +1,1 @@
+"""Background work: tasks, queues, workers and schedules."""

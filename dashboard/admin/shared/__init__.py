@@ -1,0 +1,1 @@
+"""The mechanisms that every page is built from. None of them knows a feed, a listing or a file."""
