@@ -1,11 +1,13 @@
 """What a server's answer, or the lack of one, means for the import."""
 
 import errno
+import re
 import socket
 import ssl
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from email.message import Message
+from email.utils import parsedate_to_datetime
 from http.client import IncompleteRead
 from http.client import responses as status_phrases
 
@@ -15,7 +17,6 @@ from urllib3.exceptions import DecodeError, InvalidChunkLength, ReadTimeoutError
 
 from importer.errors import FeedError, cut_short
 from importer.http.limits import Limits
-from importer.normalise.dates import parse_date
 
 _LONGEST_WAIT = timedelta(days=1)
 _CLOCK_SKEW = timedelta(minutes=1)
@@ -27,6 +28,7 @@ _ADVICE = {
 
 
 def check_status(response: requests.Response, now: datetime) -> None:
+    """Raises FeedError unless the answer holds the document that was asked for."""
     status = response.status_code
     if status in (200, 203):
         return
@@ -39,9 +41,9 @@ def check_status(response: requests.Response, now: datetime) -> None:
 
 def retry_after(header: str, now: datetime) -> float | None:
     """The seconds that a Retry-After header asks for, up to a day."""
-    if header.strip().isdecimal():
+    if re.fullmatch(r"\d+(?:\.\d+)?", header.strip(), re.ASCII):
         seconds = float(header)
-    elif moment := parse_date(header):
+    elif moment := _http_date(header):
         seconds = (moment - now).total_seconds()
     else:
         return None
@@ -62,8 +64,16 @@ def etag(response: requests.Response) -> str | None:
 def last_modified(response: requests.Response, now: datetime) -> str | None:
     """None for a date in the future, to which the server would answer 304 until that day."""
     header = _validator(response, "Last-Modified")
-    moment = parse_date(header or "")
+    moment = _http_date(header or "")
     return header if moment and moment <= now + _CLOCK_SKEW else None
+
+
+def _http_date(header: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(header)
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def _validator(response: requests.Response, name: str) -> str | None:
@@ -72,7 +82,7 @@ def _validator(response: requests.Response, name: str) -> str | None:
 
 
 def explain(error: BaseException, limits: Limits) -> FeedError:
-    """A network error in words of our own."""
+    """A network error as a plain sentence. The libraries' own messages quote the address, keys included."""
     causes = list(_causes(error))
 
     def caused_by(*kinds: type[BaseException]) -> bool:
@@ -92,7 +102,7 @@ def explain(error: BaseException, limits: Limits) -> FeedError:
         return FeedError("The feed's address, a redirect or one of its headers is not valid.")
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         return FeedError("The temporary folder has no room for the feed.", retryable=True)
-    passing: dict[type[BaseException], str] = {
+    temporary: dict[type[BaseException], str] = {
         requests.exceptions.ProxyError: "The proxy could not be reached, or refused the request.",
         socket.gaierror: "The server's name could not be resolved.",
         ConnectionRefusedError: "The server refused the connection.",
@@ -100,7 +110,7 @@ def explain(error: BaseException, limits: Limits) -> FeedError:
         ReadTimeoutError: f"Waiting for the server timed out at {limits.describe('read_seconds')}.",
         ssl.SSLError: "The TLS connection to the server failed.",
     }
-    known = (message for kind, message in passing.items() if caused_by(kind))
+    known = (message for kind, message in temporary.items() if caused_by(kind))
     return FeedError(next(known, "The connection to the server failed or was dropped."), retryable=True)
 
 

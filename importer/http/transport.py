@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import requests
 from requests.adapters import HTTPAdapter
+from requests.utils import select_proxy
 from requests_hardened.ip_filter_adapter import IPFilterAdapter
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.connectionpool import HTTPConnectionPool
@@ -16,7 +17,7 @@ from urllib3.connectionpool import HTTPConnectionPool
 from importer.errors import FeedError
 from importer.http.limits import Limits
 
-# A download that keeps up this rate earns the time that it needs.
+# A download that is at least this fast never runs out of response time.
 _SLOWEST_BYTES_PER_SECOND = 20_000
 
 _active: ContextVar["Transport | None"] = ContextVar("transport", default=None)
@@ -49,19 +50,26 @@ class Transport:
     def send(self, request: requests.PreparedRequest) -> requests.Response:
         """One request, with no redirect followed. A session would read a redirect's body without a bound."""
         url = str(request.url)
-        adapter = _Adapter() if self._limits.allow_private else _PublicAdapter(url.startswith("https"))
-        self._opened.enter_context(closing(adapter))
         with requests.Session() as session:
             environment = session.merge_environment_settings(url, {}, True, None, None)
+        adapter = self._opened.enter_context(closing(self._adapter(url, environment["proxies"])))
         timeout = (self._limits.connect_seconds, self._limits.read_seconds)
         verify = environment["verify"] or True
         response = adapter.send(request, True, timeout, verify, proxies=environment["proxies"])
         return self._opened.enter_context(response)
 
+    def _adapter(self, url: str, proxies: dict[str, str]) -> HTTPAdapter:
+        if self._limits.allow_private:
+            return _Adapter()
+        kind = _ProxiedAdapter if select_proxy(url, proxies) else _PublicAdapter
+        return kind(url.startswith("https"))
+
     def credit(self, received_bytes: int) -> None:
+        """Extend the deadline of a download that is making progress."""
         self._response_deadline += received_bytes / _SLOWEST_BYTES_PER_SECOND
 
     def check_deadline(self) -> None:
+        """Raises FeedError if the watchdog has cut the connection."""
         if self._expired:
             name = (
                 "response_seconds"
@@ -71,7 +79,7 @@ class Transport:
             raise FeedError(f"The server took longer than {self._limits.describe(name)}.", retryable=True)
 
     def watch(self, sock: socket.socket) -> None:
-        # A duplicate, because TLS takes over the original.
+        # The watchdog keeps a duplicate, because wrapping a socket in TLS detaches the original.
         self._sockets.append(self._opened.enter_context(sock.dup()))
         if self._expired:
             self._cut()
@@ -111,3 +119,11 @@ class _Adapter(HTTPAdapter):
 
 class _PublicAdapter(_Adapter, IPFilterAdapter):
     """Resolves the host once, checks the address, and connects to that very address."""
+
+
+class _ProxiedAdapter(_PublicAdapter):
+    """Checks the address too, but asks the proxy for the host by name, as allow-lists require."""
+
+    def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
+        super().build_connection_pool_key_attributes(*args, **kwargs)
+        return HTTPAdapter.build_connection_pool_key_attributes(self, *args, **kwargs)

@@ -8,6 +8,9 @@ from importer.errors import FeedError
 from importer.reading.document import Document
 from importer.reading.item import RawListing
 
+# The link of a listing that is the very page that was fetched.
+THIS_PAGE = "about:page"
+
 
 @dataclass
 class Evidence:

@@ -42,6 +42,9 @@ class Source:
     etag: str | None = None
     last_modified: str | None = None
     is_file: bool = False
+    # The name of the platform to read it as, where its address does not tell.
+    platform: str | None = None
+    default_country: str | None = None
 
     @property
     def fingerprint(self) -> str:
