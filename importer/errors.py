@@ -1,5 +1,8 @@
 """The two ways in which reading goes wrong: for a whole feed, or for one item."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 
 class FeedError(Exception):
     """The feed cannot be read. The message is one sentence that holds no secret.
@@ -20,6 +23,41 @@ class FeedError(Exception):
         self.retryable = retryable
         self.retry_after = retry_after
         self.status = status
+
+
+class Postponed(FeedError):
+    """The read has to wait for its host. An import is deferred, and goes on from where it stopped."""
+
+    def __init__(self, reason: str, seconds: float) -> None:
+        super().__init__(f"{reason}: try again in {seconds:,.0f} s.", retryable=True, retry_after=seconds)
+        self.reason = reason
+        self.seconds = seconds
+
+
+class Challenged(FeedError):
+    """The site answered with a test that is meant to keep programs out."""
+
+
+class Disallowed(FeedError):
+    """The site's robots.txt does not allow the page to be fetched."""
+
+
+class Offer(NamedTuple):
+    """An address that can be added as a feed, and what is there, such as "Lever board" or "sitemap"."""
+
+    address: str
+    what: str
+
+    def __str__(self) -> str:
+        return f"{self.address} ({self.what})"
+
+
+class NotAFeed(FeedError):
+    """The address is a web page that leads to something readable."""
+
+    def __init__(self, message: str, offers: Sequence[Offer]) -> None:
+        super().__init__(f"{message} Try instead: {', '.join(map(str, offers))}.")
+        self.offers = list(offers)
 
 
 class BadItem(Exception):

@@ -1,9 +1,13 @@
 """How much size and time a feed may take."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Self
 
+from importer.http.pace import Allowance
+
 MB = 1_000_000
+DEFAULT_HOST_RATES = {"*": Allowance(300, 60)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +26,21 @@ class Limits:
     response_seconds: float = 60
     download_seconds: float = 3600
     import_seconds: float = 4 * 3600
+    platform_pages: int = 2500
+    detail_days: float = 7
+    detail_seconds: float = 3600
+    # By host, domain or platform, and "*" for any other host. JOBMILL_HOST_RATES sets these.
+    host_rates: Mapping[str, Allowance] = field(default_factory=DEFAULT_HOST_RATES.copy, hash=False)
 
     @classmethod
     def from_settings(cls) -> Self:
         from django.conf import settings
 
-        return cls(allow_private=settings.JOBMILL_ALLOW_PRIVATE_FEEDS, **settings.JOBMILL_FEED_LIMITS)
+        return cls(
+            allow_private=settings.JOBMILL_ALLOW_PRIVATE_FEEDS,
+            host_rates=DEFAULT_HOST_RATES | settings.JOBMILL_HOST_RATES,
+            **settings.JOBMILL_FEED_LIMITS,
+        )
 
     def describe(self, name: str) -> str:
         """A limit's value and the variable that raises it, for a message."""

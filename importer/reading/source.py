@@ -13,14 +13,19 @@ from typing import IO
 
 from importer.errors import FeedError
 from importer.http.limits import MB, Limits
-from importer.http.secrets import find_secrets, mask_secrets, public_url, redact_url
-from importer.reading.detection import read_page
+from importer.http.pace import LocalPace, Pace
+from importer.http.secrets import find_keys, find_secrets, mask_secrets, redact_url
+from importer.reading.completeness import Tally
 from importer.reading.document import Document
+from importer.reading.engine.lists import read_saved
+from importer.reading.engine.memory import Memory
+from importer.reading.identity import item_maker
 from importer.reading.item import Context, Item
 from importer.reading.mapping import FeedMapping
 from importer.reading.page import Page
+from importer.reading.platforms import registry
+from importer.reading.platforms.declaration import Platform
 from importer.reading.rules import Rules
-from importer.reading.text.links import absolute_link
 from importer.reading.text.plain import one_line
 
 __all__ = ["PARSER_VERSION", "Item", "Reading", "Source", "open_feed"]
@@ -51,6 +56,8 @@ class Source:
         """Changes whenever the same bytes could give different listings."""
         rules = [self.rules.include, self.rules.exclude]
         parts = [PARSER_VERSION, self.location, self.mapping, rules, self.default_company or None]
+        if self.platform or self.default_country:
+            parts += [self.platform or None, self.default_country or None]
         return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
@@ -61,15 +68,15 @@ class Reading:
     source: Source
     limits: Limits
     pages: list[Page]
+    # Whether it held all that the feed is meant to supply. This is final once the last batch has been read.
     complete: bool = True
     etag: str | None = None
     last_modified: str | None = None
     _pages_done: int = 0
-
-    @property
-    def incomplete_because(self) -> str:
-        """A sentence that says why listings may be missing, or "" for a complete read."""
-        return "" if self.complete else "The feed has more pages, which were not read."
+    # A sentence that says why listings may be missing, or "" for a complete read.
+    incomplete_because: str = ""
+    # Sentences about what else went wrong without failing the read, such as details that could not be had.
+    notes: list[str] = field(default_factory=list)
 
     @property
     def not_modified(self) -> bool:
@@ -106,34 +113,49 @@ class Reading:
 
     def _items(self) -> Iterator[Item]:
         too_large = f"The item is larger than {self.limits.describe('max_item_bytes')}."
-        for page in self.pages:
-            context = self._context(page)
+        tally = Tally(self.pages)
+        for number, page in enumerate(self.pages):
+            make_item = item_maker(page, self._context())
             for raw in page.listings:
-                item = Item(raw, context)
+                item = make_item(raw)
                 if item.size > self.limits.max_item_bytes:
-                    item.raw = raw._replace(fault=too_large)
+                    item.raw = item.raw._replace(fault=too_large)
+                tally.count(number, item.key)
                 yield item
             self._pages_done += 1
+        if reason := self.incomplete_because or tally.objection():
+            self.complete, self.incomplete_because = False, _shown(reason, self.source)
 
-    def _context(self, page: Page) -> Context:
-        base = public_url(page.document.url) or absolute_link(page.home_url, "")
-        mapping = _mapping(self.source)
+    def _context(self) -> Context:
+        source, mapping = self.source, _mapping(self.source)
         return Context(
-            fingerprint=self.source.fingerprint,
-            # A link such as "#apply" would inherit the query, and any key in it.
-            base_url=base.partition("?")[0],
-            default_company=self.source.default_company,
+            fingerprint=source.fingerprint,
+            default_company=source.default_company,
             date_format=mapping.date_format if mapping else None,
-            secrets=_secrets(self.source),
+            secrets=() if source.is_file else find_keys(source.location, source.headers),
         )
 
 
 @contextmanager
-def open_feed(source: Source, limits: Limits) -> Iterator[Reading]:
-    """Fetch a feed and all of its pages into temporary files, which last as long as the block."""
+def open_feed(
+    source: Source,
+    limits: Limits,
+    *,
+    pace: Pace | None = None,
+    memory: Memory | None = None,
+    wanted: int | None = None,
+) -> Iterator[Reading]:
+    """Fetch a feed, with its pages and details, into temporary files that last as long as the block.
+
+    An import passes the pace that all workers share, and a memory that lasts. A preview may say how many
+    items it wants, which spares the other requests.
+    """
     with ExitStack() as files:
         with _errors_without_secrets(source):
-            reading = (_read_file if source.is_file else _read_url)(source, limits, files)
+            if source.is_file:
+                reading = _read_file(source, limits, files)
+            else:
+                reading = _read_url(source, limits, files, pace or LocalPace(), memory or Memory(), wanted)
         yield reading
 
 
@@ -148,26 +170,46 @@ def _read_file(source: Source, limits: Limits, files: ExitStack) -> Reading:
         hint = " (an address starts with https://)" if looks_like_address else ""
         name = redact_url(source.location)
         raise FeedError(f"The file {name} cannot be read: {error.strerror}{hint}.") from None
-    page = read_page(Document(file, limits), _mapping(source))
-    return Reading(source, limits, [page], complete=page.next_url is None)
+    step = read_saved(Document(file, limits), _platform(source), _mapping(source))
+    unread = "The feed has more pages, which were not read." if step.next_request else ""
+    return Reading(source, limits, [step.page], not unread, incomplete_because=unread)
 
 
-def _read_url(source: Source, limits: Limits, files: ExitStack) -> Reading:
+def _read_url(
+    source: Source, limits: Limits, files: ExitStack, pace: Pace, memory: Memory, wanted: int | None
+) -> Reading:
     # Imported here because requests is slow to load, and a file does not need it.
-    from importer.reading.fetcher import Fetcher
-    from importer.reading.paging import follow_pages
+    from importer.reading.engine.reader import Reader
 
-    mapping = _mapping(source)
-    fetcher = Fetcher(source.location, source.headers, limits, files)
-    download = fetcher.get_if_changed(source.etag, source.last_modified)
-    if download is None:
-        return Reading(source, limits, [], etag=source.etag, last_modified=source.last_modified)
-    first = read_page(download.document, mapping)
-    if first.next_url is None:
-        return Reading(source, limits, [first], etag=download.etag, last_modified=download.last_modified)
-    # No validators: the first page can stay the same while a later one changes.
-    pages, complete = follow_pages(first, lambda url: read_page(fetcher.get(url), mapping), limits)
-    return Reading(source, limits, pages, complete=complete)
+    fetched = Reader(
+        address=source.location.strip(),
+        headers=source.headers,
+        platform=_platform(source),
+        mapping=_mapping(source),
+        limits=limits,
+        pace=pace,
+        memory=memory,
+        files=files,
+        version=PARSER_VERSION,
+        wanted=wanted,
+    ).read(source.etag, source.last_modified)
+    return Reading(
+        source,
+        limits,
+        fetched.pages,
+        not fetched.stopped,
+        fetched.etag,
+        fetched.last_modified,
+        incomplete_because=fetched.stopped,
+        notes=[_shown(note, source) for note in fetched.notes],
+    )
+
+
+def _platform(source: Source) -> Platform | None:
+    if source.platform:
+        return registry.named(source.platform)
+    # A mapping says how to read the very document at the address.
+    return None if source.is_file or source.mapping else registry.for_address(source.location)
 
 
 def _mapping(source: Source) -> FeedMapping | None:
@@ -177,15 +219,16 @@ def _mapping(source: Source) -> FeedMapping | None:
         raise FeedError(str(error)) from None
 
 
-def _secrets(source: Source) -> tuple[str, ...]:
-    return () if source.is_file else find_secrets(source.location, source.headers)
+def _shown(sentence: str, source: Source) -> str:
+    """A sentence may quote the feed, and a server can echo the key that it was sent."""
+    secrets = () if source.is_file else find_secrets(source.location, source.headers)
+    return one_line(mask_secrets(sentence, secrets), 1000)
 
 
 @contextmanager
 def _errors_without_secrets(source: Source) -> Iterator[None]:
-    """Messages quote the feed, and a server can echo the key that it was sent."""
     try:
         yield
     except FeedError as error:
-        error.args = (one_line(mask_secrets(str(error), _secrets(source)), 1000),)
+        error.args = (_shown(str(error), source),)
         raise

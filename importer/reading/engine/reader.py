@@ -1,0 +1,143 @@
+"""One read of an address: its first page, the later ones, and then the details."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+
+from importer.errors import FeedError, NotAFeed, Offer, Postponed
+from importer.http.limits import Limits
+from importer.http.pace import Pace
+from importer.reading.document import Document
+from importer.reading.engine import discovery
+from importer.reading.engine.client import Client
+from importer.reading.engine.details import Details
+from importer.reading.engine.lists import platform_of_content, read_step
+from importer.reading.engine.memory import Memory
+from importer.reading.engine.politeness import Politeness
+from importer.reading.fetcher import Download, Fetcher, conditions
+from importer.reading.item import RawListing
+from importer.reading.mapping import FeedMapping
+from importer.reading.page import Page
+from importer.reading.paging import Step, follow
+from importer.reading.platforms.declaration import Platform
+from importer.reading.platforms.exchange import Request
+
+_WEB_PAGE = re.compile(r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
+
+
+@dataclass
+class Fetched:
+    # There are none if the server says that the feed has not changed.
+    pages: list[Page]
+    # Why the paging stopped before the feed's end, if it did.
+    stopped: str = ""
+    etag: str | None = None
+    last_modified: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Reader:
+    address: str
+    headers: Mapping[str, str]
+    platform: Platform | None
+    mapping: FeedMapping | None
+    limits: Limits
+    pace: Pace
+    memory: Memory
+    files: ExitStack
+    # Stored details are fetched again when this changes.
+    version: int
+    # How many items a preview wants, if not all.
+    wanted: int | None = None
+
+    def __post_init__(self) -> None:
+        fetcher = Fetcher(self.address, self.headers, self.limits, self.files)
+        politeness = Politeness(self.limits, self.platform, self.pace, self.memory)
+        self._client = Client(fetcher, politeness, self.memory, self.limits, self.files)
+        self._pages_read = 1
+
+    def read(self, etag: str | None, last_modified: str | None) -> Fetched:
+        with self._keeping_progress():
+            request = self.platform.first_request(self.address) if self.platform else Request(self.address)
+            validators = conditions(etag, last_modified) if request.method == "GET" else {}
+            download = self._client.ask_if_changed(request, validators)
+            if download is None:
+                return Fetched([], etag=etag, last_modified=last_modified)
+            first = self._first_step(download.document, request)
+            try:
+                return self._read_on(first, download)
+            except FeedError as error:
+                self._add_advice(error)
+                error.status = None
+                raise
+
+    def _first_step(self, document: Document, request: Request) -> Step:
+        if not self.platform and not self.mapping:
+            self.platform = platform_of_content(document)
+        if self.platform or not _WEB_PAGE.match(document.head):
+            return read_step(document, request, self.address, self.platform, self.mapping)
+        # Only the answer can tell that an address is a page and not a feed, so robots.txt is asked late.
+        try:
+            step = read_step(document, request, self.address, None, self.mapping)
+        except FeedError:
+            if not self.mapping and (offers := self._offers(document)):
+                raise NotAFeed("The address gives a web page, not a feed.", offers) from None
+            raise
+        self._client.robots.check(document.url)
+        return step
+
+    def _offers(self, document: Document) -> list[Offer]:
+        own = discovery.board_at(document.url)
+        page = self._client.again(document)
+        return [own] if own else discovery.offers_for(page, self._client) if page else []
+
+    def _read_on(self, first: Step, download: Download) -> Fetched:
+        steps, stopped = follow(first, self._next_step, self.limits, self.wanted)
+        fetched = Fetched([step.page for step in steps], stopped)
+        entries = [entry for step in steps for entry in step.entries or ()]
+        if self.platform and any(entry.detail for entry in entries):
+            details = Details(self.platform, self.address, self._client, self.memory, self.limits, self.version)
+            fetched.notes = details.fetch(entries, self.wanted)
+            joined = details.joined([step.entries or () for step in steps], self.files)
+            fetched.pages = [_with_listings(*each) for each in zip(steps, joined, strict=True)]
+        elif first.next_request is None:
+            # Otherwise there are no validators: this page can stay the same while another changes.
+            fetched.etag, fetched.last_modified = download.etag, download.last_modified
+        return fetched
+
+    def _next_step(self, request: Request) -> Step:
+        self._pages_read += 1
+        self.memory.report(0, None, f"Fetching page {self._pages_read}")
+        return read_step(self._client.ask(request).document, request, self.address, self.platform, self.mapping)
+
+    def _add_advice(self, error: FeedError) -> None:
+        if self.platform and error.status and (advice := self.platform.advice.get(error.status)):
+            error.args = (f"{error} {advice}",)
+
+    @contextmanager
+    def _keeping_progress(self) -> Iterator[None]:
+        try:
+            yield
+        except Postponed:
+            self._client.save_progress()
+            raise
+        except FeedError as error:
+            self._add_advice(error)
+            # The session of the earlier run may have lapsed, and the next attempt starts a new one.
+            error.retryable |= self._client.has_resumed and not isinstance(error, NotAFeed)
+            raise
+        except BaseException:
+            # The worker is stopping, and that must go ahead whether or not this can be written.
+            with suppress(Exception):
+                self._client.save_progress()
+            raise
+
+
+def _with_listings(step: Step, listings: Iterator[RawListing]) -> Page:
+    evidence = step.page.evidence
+    if evidence.rows is None and any(not entry.listing.title for entry in step.entries or ()):
+        # Entries whose pages hold no job are left out, but still count towards the list's total.
+        evidence = replace(evidence, rows=len(step.entries or ()))
+    return replace(step.page, listings=listings, evidence=evidence) if step.entries is not None else step.page
