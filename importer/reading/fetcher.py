@@ -93,6 +93,8 @@ class Fetcher:
                 raise responses.explain(error, self._limits) from None
         challenges.check(response.headers, _start(file))
         document = Document(file, self._limits, response.url, responses.charset(response))
+        # With neither a length nor chunks, a dropped connection looks like the end.
+        document.may_be_cut = "Content-Length" not in response.headers and not response.raw.chunked
         return Download(document, responses.etag(response), responses.last_modified(response, now))
 
     def _prepared(self, request: Request, conditions: Mapping[str, str]) -> requests.PreparedRequest:

@@ -1,29 +1,30 @@
 """Sends one read's requests politely, and keeps the list's answers in case the read has to stop."""
 
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from hashlib import sha256
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from tempfile import SpooledTemporaryFile
 
 from importer.errors import FeedError
 from importer.http.limits import MB, Limits
 from importer.reading.document import Document
 from importer.reading.engine.memory import Memory, SavedAnswer
-from importer.reading.engine.politeness import Politeness
+from importer.reading.engine.politeness import Politeness, host_of
 from importer.reading.engine.robots import Robots
 from importer.reading.fetcher import Download, Fetcher
 from importer.reading.platforms.exchange import Request
 
 # A larger answer is not kept. It is fetched again if the read goes on later.
-_LARGEST_KEPT = 20 * MB
+_LARGEST_KEPT = 60 * MB
 
 
 class Client:
     def __init__(
         self, fetcher: Fetcher, politeness: Politeness, memory: Memory, limits: Limits, files: ExitStack
     ) -> None:
-        self.robots = Robots(lambda request: self.ask(request).document)
+        self.robots = Robots(self._ask_or_empty)
         self.has_resumed = False
         self._fetcher = fetcher
         self._politeness = politeness
@@ -44,15 +45,13 @@ class Client:
 
     def ask_if_changed(self, request: Request, conditions: Mapping[str, str]) -> Download | None:
         turn = self._asked[request] = self._asked.get(request, 0) + 1
-        key = sha256(repr((request.method, request.url, request.body, turn)).encode()).digest()
+        key = _key(request, turn)
         if saved := self._memory.saved_answer(key):
             self.has_resumed = True
             return Download(self._document(saved), None, None)
         download = self._send(request, conditions)
-        if download and (document := download.document).size <= _LARGEST_KEPT:
-            document.file.seek(0)
-            answer = SavedAnswer(key, document.url, document.charset, b"")
-            self._answers.append((answer, self._bodies.seek(0, 2), self._bodies.write(document.file.read())))
+        if download and download.document.size <= _LARGEST_KEPT:
+            self._keep(key, download.document)
         return download
 
     def ask_once(self, request: Request) -> Document:
@@ -72,22 +71,46 @@ class Client:
         ]
         self._memory.save(self._kept(), cookies)
 
+    def _ask_or_empty(self, request: Request) -> Document:
+        """That there is no such file is kept like any answer, so that asking again uses up no turn."""
+        try:
+            return self.ask(request).document
+        except FeedError as error:
+            if error.retryable or not error.status:
+                raise
+        empty = Document(BytesIO(), self._limits, request.url)
+        self._keep(_key(request, self._asked[request]), empty)
+        return empty
+
     def _send(self, request: Request, conditions: Mapping[str, str]) -> Download | None:
-        sent: list[str] = []
+        hosts: set[str] = set()
+        under_way = ""
 
         def before(hop: Request) -> None:
-            sent.clear()
-            self._politeness.wait_for_turn(hop.url, self.robots.check(hop.url) if hop.is_page else None)
-            sent.append(hop.url)
+            nonlocal under_way
+            under_way = ""
+            crawl_delay = self.robots.check(hop.url) if hop.is_page else None
+            # A redirect within a host shares its request's turn, or a slow rate would never let it finish.
+            if host_of(hop.url) not in hosts:
+                self._politeness.wait_for_turn(hop.url, crawl_delay)
+            hosts.add(host_of(hop.url))
+            under_way = hop.url
 
         try:
             download = self._fetcher.send(request, conditions, before)
         except FeedError as error:
-            if sent:
-                self._politeness.heed(sent[0], error)
+            if under_way:
+                self._politeness.heed(under_way, error)
             raise
         self._memory.note_answer()
         return download
+
+    def _keep(self, key: bytes, document: Document) -> None:
+        answer = SavedAnswer(key, document.url, document.charset, b"")
+        start = self._bodies.seek(0, SEEK_END)
+        document.file.seek(0)
+        shutil.copyfileobj(document.file, self._bodies)
+        self._answers.append((answer, start, document.size))
 
     def _kept(self) -> Iterator[SavedAnswer]:
         for answer, start, length in self._answers:
@@ -96,3 +119,8 @@ class Client:
 
     def _document(self, answer: SavedAnswer) -> Document:
         return Document(BytesIO(answer.body), self._limits, answer.url, answer.charset)
+
+
+def _key(request: Request, turn: int) -> bytes:
+    """`turn` tells apart the answers to a request that one read makes twice."""
+    return sha256(repr((request.method, request.url, request.body, turn)).encode()).digest()

@@ -118,10 +118,13 @@ class Details:
         return detail
 
     def _keep(self, key: bytes, entry: Entry, detail: RawListing | None) -> None:
-        earlier = self._stamps.get(key)
-        failures = (earlier.failures if earlier else 0) + 1 if detail is None else 0
-        self._stamps[key] = Stamp(self._digest(entry), self._memory.now(), failures)
-        self._memory.keep(key, self._stamps[key], detail)
+        stamp = Stamp(self._digest(entry), self._memory.now())
+        if detail is None:
+            earlier = self._stamps.get(key, stamp)
+            is_current = earlier.is_current and earlier.digest == stamp.digest
+            stamp = stamp._replace(failures=earlier.failures + 1, is_current=is_current)
+        self._stamps[key] = stamp
+        self._memory.keep(key, stamp, detail)
 
     def _join(self, entry: Entry, detail: RawListing | None) -> RawListing | None:
         listing, stamp = entry.listing, self._stamps.get(_key(entry))
@@ -134,7 +137,7 @@ class Details:
             return listing._replace(fault="Its page could not be fetched or read.") if stamp else None
         if detail == _NO_JOB:
             return listing if listing.title else None
-        if stamp and (stamp.failures or stamp.digest != self._digest(entry)):
+        if stamp and (not stamp.is_current or stamp.digest != self._digest(entry)):
             # The detail may be out of date, so it only fills the list's gaps.
             return with_detail(detail._replace(id=listing.id, link=listing.link or detail.link), listing)
         return with_detail(listing, detail)
@@ -158,7 +161,7 @@ class Details:
 
     def _digest(self, entry: Entry) -> bytes:
         stated = sorted((name, text) for name, text in entry.listing._asdict().items() if text)
-        return _hash([self._version, self._platform.name, stated])
+        return _hash([self._version, self._platform.name, self._address, stated])
 
 
 def _key(entry: Entry) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO
 
 from importer.errors import FeedError
 from importer.reading.detection import read_page
@@ -12,7 +13,7 @@ from importer.reading.page import Page
 from importer.reading.paging import Step
 from importer.reading.platforms import registry
 from importer.reading.platforms.declaration import Entry, ListPage, Platform
-from importer.reading.platforms.exchange import Answer, Request
+from importer.reading.platforms.exchange import Answer
 
 _SITEMAP = re.compile(r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]", re.DOTALL)
 
@@ -23,20 +24,24 @@ def platform_of_content(document: Document) -> Platform | None:
 
 
 def read_step(
-    document: Document, request: Request, address: str, platform: Platform | None, mapping: FeedMapping | None
+    answer: Answer, platform: Platform | None, mapping: FeedMapping | None, *, is_first: bool = False
 ) -> Step:
+    document = answer.document
     if not platform:
         return Step.of(read_page(document, mapping))
-    found = platform.read_list(Answer(document, request, address))
+    found = platform.read_list(answer)
     if found is None:
         # An empty answer is worth another try, as it is for any feed.
         raise FeedError(_not_a_list(document, platform), retryable=not document.head.strip())
-    if not found.next_request and not platform.read_detail:
-        # This may be a large document, whose entries are streamed.
+    if is_first and not found.next_request and not platform.read_detail:
+        # A whole board may be a large document, whose entries are streamed.
         return Step(_page(document, platform, found, (entry.listing for entry in found.entries)))
     entries = list(found.entries)
     document.file.close()
-    page = _page(document, platform, found, [entry.listing for entry in entries])
+    # A list can have thousands of pages, so nothing of the document is held but its address and size.
+    spent = Document(BytesIO(), document.limits, document.url)
+    spent.size = document.size
+    page = _page(spent, platform, found, [entry.listing for entry in entries])
     return Step(page, found.next_request, entries)
 
 

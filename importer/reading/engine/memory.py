@@ -15,6 +15,8 @@ class Stamp(NamedTuple):
     asked_at: datetime
     # The requests that have failed in a row.
     failures: int = 0
+    # False if the list has changed since the last request that succeeded.
+    is_current: bool = True
 
 
 class SavedAnswer(NamedTuple):

@@ -28,7 +28,7 @@ class Politeness:
         for name, allowance in self._allowances(url, crawl_delay):
             while (seconds := self._pace.take(name, allowance)) > 0:
                 if seconds > self._pace.longest_sleep:
-                    raise Postponed(f"Waiting for a turn at {_host(url)}", seconds)
+                    raise Postponed(f"Waiting for a turn at {host_of(url)}", seconds)
                 self._pace.sleep(seconds)
 
     def heed(self, url: str, error: FeedError) -> None:
@@ -40,11 +40,11 @@ class Politeness:
         for name, _ in self._allowances(url, None):
             self._pace.hold(name, seconds)
         if refusals and refusals <= _MOST_REFUSALS and seconds <= _LONGEST_POSTPONEMENT_SECONDS:
-            raise Postponed(f"{_host(url)} answered HTTP {error.status}, and needs a rest", seconds) from None
+            raise Postponed(f"{host_of(url)} answered HTTP {error.status}, and needs a rest", seconds) from None
 
     def _allowances(self, url: str, crawl_delay: float | None) -> list[tuple[str, Allowance | None]]:
         """The names that a request counts under. A setting beats the platform's own rate."""
-        host, platform = _host(url), self._platform
+        host, platform = host_of(url), self._platform
         hostname = urlsplit(url).hostname or ""
         labels = hostname.split(".")
         names = [host, *(".".join(labels[start:]) for start in range(len(labels))), platform and platform.name]
@@ -59,7 +59,7 @@ class Politeness:
         return [(f"pages of {host}", Allowance(1, crawl_delay)), *found] if crawl_delay else found
 
 
-def _host(url: str) -> str:
+def host_of(url: str) -> str:
     """With its port, since another port is another server."""
     return urlsplit(url).netloc.rpartition("@")[2].lower()
 

@@ -21,7 +21,7 @@ from importer.reading.mapping import FeedMapping
 from importer.reading.page import Page
 from importer.reading.paging import Step, follow
 from importer.reading.platforms.declaration import Platform
-from importer.reading.platforms.exchange import Request
+from importer.reading.platforms.exchange import Answer, Request
 
 _WEB_PAGE = re.compile(r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 
@@ -76,11 +76,12 @@ class Reader:
     def _first_step(self, document: Document, request: Request) -> Step:
         if not self.platform and not self.mapping:
             self.platform = platform_of_content(document)
+        answer = Answer(document, request, self.address)
         if self.platform or not _WEB_PAGE.match(document.head):
-            return read_step(document, request, self.address, self.platform, self.mapping)
+            return read_step(answer, self.platform, self.mapping, is_first=True)
         # Only the answer can tell that an address is a page and not a feed, so robots.txt is asked late.
         try:
-            step = read_step(document, request, self.address, None, self.mapping)
+            step = read_step(answer, None, self.mapping)
         except FeedError:
             if not self.mapping and (offers := self._offers(document)):
                 raise NotAFeed("The address gives a web page, not a feed.", offers) from None
@@ -110,7 +111,8 @@ class Reader:
     def _next_step(self, request: Request) -> Step:
         self._pages_read += 1
         self.memory.report(0, None, f"Fetching page {self._pages_read}")
-        return read_step(self._client.ask(request).document, request, self.address, self.platform, self.mapping)
+        answer = Answer(self._client.ask(request).document, request, self.address)
+        return read_step(answer, self.platform, self.mapping)
 
     def _add_advice(self, error: FeedError) -> None:
         if self.platform and error.status and (advice := self.platform.advice.get(error.status)):

@@ -17,7 +17,10 @@ _LENGTH = 512 * 1024
 
 
 class Robots:
-    """Fetches each site's file once, when its first page is wanted."""
+    """Fetches each site's file once, when its first page is wanted.
+
+    `fetch` gives an empty document for a site with no file, which allows everything.
+    """
 
     def __init__(self, fetch: Callable[[Request], Document]) -> None:
         self._fetch = fetch
@@ -55,9 +58,6 @@ class Robots:
         except (Postponed, Challenged):
             raise
         except FeedError as error:
-            # A site with no file allows everything. One whose file is out of reach allows nothing for now.
-            if error.status and not error.retryable:
-                return ""
             raise FeedError(
                 f"The site's robots.txt cannot be read, so its pages are not fetched. {error}",
                 retryable=error.retryable,
