@@ -38,12 +38,16 @@ _PLAIN_HEADER = re.compile(
 _FOLDER_OF_KEYS = re.compile(r"(?:api|access|auth)?[_-]?(?:key|token|secret)s?|auth|private", re.IGNORECASE)
 _FOLDER_OF_FEEDS = re.compile(r"api|v\d|feeds?|exports?|rss|xml|json", re.IGNORECASE)
 _FOLDER_OF_BOARDS = re.compile(r"all|(?:job-?)?boards?|compan(?:y|ies)|employers?|tenants?", re.IGNORECASE)
-_FOLDER_OF_JOBS = re.compile(r"(?:job|offer|opening|position|posting|role)s?|vacanc(?:y|ies)|[jop]", re.IGNORECASE)
+_FOLDER_OF_JOBS = re.compile(
+    r"(?:job|offer|opening|position|posting|role)s?|vacanc(?:y|ies)|[jop]", re.IGNORECASE
+)
 
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
 _TOKEN = re.compile(r"[\w+/=.~-]{12,}", re.ASCII)
 _SLUG = re.compile(r"(?:[a-z]{3,}[-_][a-z]{2,}|[A-Z][a-z]{2,}[-_][A-Z][a-z]+)[-_].*")
-_LABELLED_KEY = re.compile(r"(?:[a-z]{2}[_-](?:live|test)[_-]|(?:tok|key)[_-](?=.*\d)|(?=.*\d).*(?:secret|token|apikey))", re.I)
+_LABELLED_KEY = re.compile(
+    r"(?:[a-z]{2}[_-](?:live|test)[_-]|(?:tok|key)[_-](?=.*\d)|(?=.*\d).*(?:secret|token|apikey))", re.I
+)
 _LONG_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{16,}", re.IGNORECASE)
 _LONG_RUN = re.compile(r"(?=.*\d)(?=.*[a-z]).*[a-z\d]{20}", re.IGNORECASE)
 _CHANGE_OF_KIND = re.compile(r"(?<=\d)[A-Za-z]|(?<=[A-Za-z])\d|(?<=[a-z])[A-Z](?![a-z]{2})")

@@ -25,7 +25,8 @@ def redact_url(url: str) -> str:
         return url
     parts = split_url(url)
     query = "&".join(
-        pair.removesuffix(value) + MASK if level else pair for pair, value, level in _parameters(parts["query"])
+        pair.removesuffix(value) + MASK if level else pair
+        for pair, value, level in _parameters(parts["query"])
     )
     user = f"{MASK}@" if parts["user"] else ""
     path = _masked_path(parts["path"], Secrecy.DOUBTFUL)
@@ -36,7 +37,9 @@ def public_url(url: str) -> str:
     """The address without its password and keys, fit to be a listing's link."""
     parts = split_url(url)
     query = "&".join(pair for pair, _, level in _parameters(parts["query"]) if level < Secrecy.KEY)
-    return parts["scheme"] + parts["host"] + _masked_path(parts["path"], Secrecy.KEY) + (query and f"?{query}")
+    return (
+        parts["scheme"] + parts["host"] + _masked_path(parts["path"], Secrecy.KEY) + (query and f"?{query}")
+    )
 
 
 def find_secrets(url: str, headers: Mapping[str, str]) -> tuple[str, ...]:
@@ -124,5 +127,6 @@ def _segments(path: str) -> Iterator[tuple[str, str, Secrecy]]:
 
 def _masked_path(path: str, least: Secrecy) -> str:
     return "/".join(
-        segment.replace(value, MASK) if level >= least else segment for segment, value, level in _segments(path)
+        segment.replace(value, MASK) if level >= least else segment
+        for segment, value, level in _segments(path)
     )

@@ -55,7 +55,11 @@ class Details:
         listed = {_key(entry): entry for entry in entries if entry.detail}
         started_at, age = self._memory.started_at, timedelta(days=self._limits.detail_days)
         self._memory.forget(
-            [key for key, stamp in self._stamps.items() if key not in listed and stamp.asked_at < started_at - age]
+            [
+                key
+                for key, stamp in self._stamps.items()
+                if key not in listed and stamp.asked_at < started_at - age
+            ]
         )
         due = [k for k, e in listed.items() if is_due(self._stamps.get(k), self._digest(e), started_at, age)]
         # New jobs come first and those that keep failing last, in case this import does not get to all.

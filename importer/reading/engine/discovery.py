@@ -72,5 +72,7 @@ def _sitemaps(url: str, client: Client) -> list[Offer]:
     if not named:
         usual = urljoin(public_url(url), "/sitemap.xml")
         named = [usual] if platform_of_content(client.ask_once(Request.page(usual))) else []
-    about_jobs = [address for address in named if _ABOUT_JOBS.search(address.partition("//")[2].partition("/")[2])]
+    about_jobs = [
+        address for address in named if _ABOUT_JOBS.search(address.partition("//")[2].partition("/")[2])
+    ]
     return [Offer(address, "sitemap") for address in about_jobs or named]

@@ -15,7 +15,9 @@ from importer.reading.platforms import registry
 from importer.reading.platforms.declaration import Entry, ListPage, Platform
 from importer.reading.platforms.exchange import Answer
 
-_SITEMAP = re.compile(r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]", re.DOTALL)
+_SITEMAP = re.compile(
+    r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]", re.DOTALL
+)
 
 
 def platform_of_content(document: Document) -> Platform | None:

@@ -40,14 +40,20 @@ class Politeness:
         for name, _ in self._allowances(url, None):
             self._pace.hold(name, seconds)
         if refusals and refusals <= _MOST_REFUSALS and seconds <= _LONGEST_POSTPONEMENT_SECONDS:
-            raise Postponed(f"{host_of(url)} answered HTTP {error.status}, and needs a rest", seconds) from None
+            raise Postponed(
+                f"{host_of(url)} answered HTTP {error.status}, and needs a rest", seconds
+            ) from None
 
     def _allowances(self, url: str, crawl_delay: float | None) -> list[tuple[str, Allowance | None]]:
         """The names that a request counts under. A setting beats the platform's own rate."""
         host, platform = host_of(url), self._platform
         hostname = urlsplit(url).hostname or ""
         labels = hostname.split(".")
-        names = [host, *(".".join(labels[start:]) for start in range(len(labels))), platform and platform.name]
+        names = [
+            host,
+            *(".".join(labels[start:]) for start in range(len(labels))),
+            platform and platform.name,
+        ]
         allowance = next((self._rates[name] for name in names if name and name in self._rates), None)
         if not allowance and platform and platform.rate:
             allowance = Allowance(platform.rate.requests, platform.rate.seconds)

@@ -23,7 +23,9 @@ from importer.reading.paging import Step, follow
 from importer.reading.platforms.declaration import Platform
 from importer.reading.platforms.exchange import Answer, Request
 
-_WEB_PAGE = re.compile(r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
+_WEB_PAGE = re.compile(
+    r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S
+)
 
 
 @dataclass
@@ -99,7 +101,9 @@ class Reader:
         fetched = Fetched([step.page for step in steps], stopped)
         entries = [entry for step in steps for entry in step.entries or ()]
         if self.platform and any(entry.detail for entry in entries):
-            details = Details(self.platform, self.address, self._client, self.memory, self.limits, self.version)
+            details = Details(
+                self.platform, self.address, self._client, self.memory, self.limits, self.version
+            )
             fetched.notes = details.fetch(entries, self.wanted)
             joined = details.joined([step.entries or () for step in steps], self.files)
             fetched.pages = [_with_listings(*each) for each in zip(steps, joined, strict=True)]
