@@ -206,6 +206,8 @@ def _read_url(
 
 
 def _platform(source: Source) -> Platform | None:
+    if source.platform and source.mapping:
+        raise FeedError("A feed is read by a platform or by a mapping, so give only one of them.")
     if source.platform:
         return registry.named(source.platform)
     # A mapping says how to read the very document at the address.

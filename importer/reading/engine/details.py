@@ -102,7 +102,8 @@ class Details:
         return listings
 
     def _fetch_one(self, key: bytes, entry: Entry) -> RawListing:
-        assert entry.detail and self._platform.read_detail
+        assert entry.detail
+        assert self._platform.read_detail
         try:
             document = self._client.ask_once(entry.detail)
         except FeedError as error:
