@@ -17,7 +17,7 @@ from importer.reading.platforms.employers import (
     workable,
 )
 from importer.reading.platforms.services import himalayas, jobicy, remoteok, remotive
-from importer.reading.syntax.jsontree import Node, load_json
+from importer.reading.syntax.jsontree import open_json
 from importer.reading.syntax.xmlstream import parse_head
 from importer.reading.syntax.xmltree import likely_item, local_name
 
@@ -75,7 +75,7 @@ def _read_xml(document: Document) -> Page:
 
 
 def _read_json(document: Document) -> Page:
-    root = Node(load_json(document))
+    root = open_json(document)
     for read in _JSON_READERS:
         if page := read(document, root):
             return page

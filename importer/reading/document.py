@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import accumulate
 from typing import IO
 
 from importer.errors import FeedError, cut_short
@@ -24,24 +25,34 @@ _SIGNATURES = {
     b"<\0": "utf-16-le",
     b"\0<": "utf-16-be",
 }
-# A <meta> counts only in a page, and not in the description of a feed's first item.
+# A <meta> counts only in an HTML page, and not in the description of a feed's first item.
 _DECLARATION = re.compile(
     rb"""\s*(?:<\?xml[^>]*encoding|<(?:!doctype html|!--|html|head).*?<meta[^>]*charset)\s*=\s*["']?([\w.:-]+)""",
     re.IGNORECASE | re.DOTALL,
 )
+# JSON is UTF-8 by its standard, whatever charset a server names for it.
+_JSON = re.compile(rb"\s*[{\[](?!\0)")
 
 
 class Document:
+    """The bytes of one page of a feed. They can be read as often as needed, until `text` closes the file."""
+
     def __init__(self, file: IO[bytes], limits: Limits, url: str = "", charset: str | None = None) -> None:
         self.file = file
         self.limits = limits
         self.url = url
         self.charset = charset
-        # The user's word, for a feed that is wrong about itself.
+        # The encoding that the feed's mapping names, for a feed that states none or a wrong one.
         self.chosen_encoding: str | None = None
         self.size = file.seek(0, io.SEEK_END)
+        # How far the file has been read, which shows an import's progress.
         self.position = 0
+        # How much of it is held in memory, which is bounded over all of a feed's pages.
         self.held_bytes = 0
+        # True if only the closing of the connection ended the download, so that a cut would not show.
+        self.may_be_cut = False
+        # A feed can have hundreds of pages, so a file that has been read whole is closed, unless this is set.
+        self.stays_open = False
 
     @cached_property
     def head(self) -> str:
@@ -50,10 +61,19 @@ class Document:
 
     def text(self) -> str:
         """All of the text, for the formats that cannot be streamed. The file is closed afterwards."""
-        with self.file:
-            text = "".join(self.chunks(limit="max_json_bytes"))
-        self.held_bytes = len(text)
+        text = "".join(self.chunks(limit="max_json_bytes"))
+        self.note_held(len(text))
         return text
+
+    def note_held(self, size: int) -> None:
+        """Records that the content is in memory now, and closes the file."""
+        self.held_bytes = size
+        if not self.stays_open:
+            self.file.close()
+
+    def is_longer_than(self, size: int) -> bool:
+        """Whether the content has more bytes than this, after decompression."""
+        return any(total > size for total in accumulate(map(len, self.utf8_chunks())))
 
     def chunks(self, limit: str = "max_bytes", errors: str = "replace") -> Iterator[str]:
         with _reporting_damage():
@@ -79,8 +99,10 @@ class Document:
             total += len(data)
             if max(total, self.size) > getattr(self.limits, limit):
                 raise FeedError(f"The feed is larger than {self.limits.describe(limit)}.")
-            self.position = self.file.tell()
+            position = self.position = self.file.tell()
             yield data
+            # Another reader of this document may have moved the file's position meanwhile.
+            self.file.seek(position)
 
     def _decompressed(self) -> IO[bytes] | gzip.GzipFile:
         stream: IO[bytes] | gzip.GzipFile = self.file
@@ -103,13 +125,13 @@ def _stated_encoding(start: bytes, charset: str | None, chosen: str | None) -> s
     # A declaration that reads as ASCII is not in UTF-16, whatever it says.
     if declared and not declared[1].lower().startswith(b"utf-16"):
         charset = declared[1].decode()
-    charset = chosen or charset
+    charset = chosen or (None if _JSON.match(start) else charset)
     try:
         "".encode(charset or "utf-8")
         name = codecs.lookup(charset or "utf-8").name
     except (LookupError, ValueError):
         raise FeedError(f'The feed states an unknown encoding, "{charset!s:.40}".') from None
-    # As in browsers: what is labelled Latin-1 is Windows-1252 in practice.
+    # What is labelled Latin-1 is Windows-1252 in practice, and browsers read it so too.
     return {"iso8859-1": "cp1252", "ascii": "utf-8"}.get(name, name)
 
 

@@ -109,3 +109,7 @@ def _not_a_feed(root: Element, expected: str | None) -> FeedError:
     feed = next(filter(None, feeds), None)
     advice = f"the page points to a feed at {public_url(feed)}" if feed else "it may be an error or bot check"
     return FeedError(f"The address gives {page} with no JobPosting, not a feed; {advice}.")
+
+
+def in_page(root: Element) -> list[RawListing]:
+    return [raw for script in root.iter("script") for raw in _in_script(script)]

@@ -2,9 +2,10 @@
 
 from importer.reading.document import Document
 from importer.reading.formats import jobposting
+from importer.reading.formats.jsonlist import adapt_each
 from importer.reading.item import RawListing
 from importer.reading.page import Page, linked_page
-from importer.reading.syntax.jsontree import Node, adapt_each
+from importer.reading.syntax.jsontree import Node
 from importer.reading.text.description import text_to_html
 
 

@@ -42,14 +42,14 @@ def read(document: Document, root: Element) -> Page | None:
     channel = next(children(root, "channel"), root)
     about = Fields(channel)
     if teamtailor.publishes(root):
-        return teamtailor.read(document, about, _adapt)
+        return teamtailor.read(document, about, adapt)
     publisher = f"{about['title']} {about['link']}"
     we_work_remotely = bool(_WE_WORK_REMOTELY.search(publisher))
     remote = "true" if we_work_remotely or _REMOTE_BOARD.search(publisher) else ""
 
     def listings() -> Iterator[RawListing]:
         for item, fields in records(document, "item"):
-            raw = _adapt(item, fields, remote)
+            raw = adapt(item, fields, remote)
             if we_work_remotely:
                 yield _we_work_remotely(raw, fields)
             else:
@@ -60,7 +60,7 @@ def read(document: Document, root: Element) -> Page | None:
     return Page(document, "RSS", listings(), next_url=next_url, home_url=about["link"])
 
 
-def _adapt(item: Element, fields: Fields, remote: str = "") -> RawListing:
+def adapt(item: Element, fields: Fields, remote: str = "") -> RawListing:
     if "guid" not in fields:
         fields["guid"] = item.get(_RDF_ABOUT, "")
     if "link" not in fields:

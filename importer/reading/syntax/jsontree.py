@@ -1,17 +1,21 @@
-"""Reading JSON whose shape cannot be trusted, and what the JSON formats have in common."""
+"""Loading JSON, and reading values from it when its shape cannot be trusted."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from importer.errors import FeedError, cut_short
+from importer.http.limits import MB
 from importer.reading.document import Document
-from importer.reading.item import RawListing
-from importer.reading.page import Page, joined, with_parameter
+from importer.reading.text.joining import joined
 
+# An object that stands for a text, such as {"id": 7, "name": "Sales"}, has it in one of these members.
 _LABELS = ("name", "label", "value", "@value", "text")
+# Up to this size, loading a document whole is quicker than streaming it.
+_LARGEST_LOADED = 4 * MB
+# A value of two bytes takes about a hundred once it is loaded, so values are bounded as well as bytes.
+_MOST_VALUES = 3_000_000
 
 
 class Node:
@@ -39,7 +43,11 @@ class Node:
 
     def text(self, *names: str) -> str:
         """The text of the first of these members that has any."""
-        return next(filter(None, (str(self[name]) for name in names)), "")
+        if isinstance(self.value, dict):
+            for name in names:
+                if (member := self.value.get(name)) is not None and (text := _text(member, 3)):
+                    return text
+        return ""
 
     def first(self) -> "Node":
         return next(iter(self), Node(None))
@@ -54,36 +62,78 @@ class Node:
             for path, node in level:
                 if isinstance(node.value, list) and node.first().names():
                     return path.lstrip(".") or "@", node.first()
-            level = [(f"{path}.{name}", node[name]) for path, node in level for name in node.names()[:50]]
+            level = [
+                (f"{path}.{name:.100}", node[name]) for path, node in level for name in node.names()[:50]
+            ]
         return "", self
 
 
 def _text(value: object, depth: int) -> str:
+    if isinstance(value, str):
+        return value.strip()
     match value:
-        case str():
-            return value.strip()
         case bool():
             return "true" if value else "false"
         case int():
             return str(value)
         case float():
-            # Never three decimals, which would read as a group of thousands.
+            # Three decimals would later be read as a group of thousands, so there are never more than two.
             return f"{value:.2f}".removesuffix(".00")
         case list() if depth:
-            return joined(*(_text(member, depth - 1) for member in value))
+            return joined(*(_text(member, depth - 1) for member in value[:1000]))
         case dict() if depth:
             return next(filter(None, (_text(value.get(label), depth - 1) for label in _LABELS)), "")
     return ""
 
 
+def open_json(document: Document) -> Node:
+    """The document's value. The long lists of a large document stay in its file, and are read as they are used."""
+    if not document.is_longer_than(_LARGEST_LOADED):
+        return Node(load_json(document))
+    from importer.reading.syntax.jsonstream import outline
+
+    try:
+        return Node(outline(document))
+    except FeedError as refusal:
+        # Python's own parser also takes NaN and larger items, and says on which line any damage is.
+        if document.is_longer_than(document.limits.max_json_bytes):
+            raise refusal from None
+    return Node(load_json(document))
+
+
 def load_json(document: Document) -> object:
-    text = document.text().lstrip("\ufeff")
+    """The document's whole value, in memory."""
+    text, values = _counted(document.chunks(limit="max_json_bytes"))
+    # Dense JSON is charged by its values, so that many pages of it are bounded like one.
+    document.note_held(max(len(text), values * document.limits.max_json_bytes // _MOST_VALUES // 2))
+    return _parsed(text.lstrip("\ufeff"))
+
+
+def parse_json(text: str) -> object:
+    """The value of JSON that is embedded in another document."""
+    return _parsed(_counted([text])[0])
+
+
+def _counted(chunks: Iterable[str]) -> tuple[str, int]:
+    """The text, and an upper bound on the number of values in it."""
+    pieces, values = [], 0
+    for chunk in chunks:
+        pieces.append(chunk)
+        values += sum(map(chunk.count, ",[{"))
+        if values > _MOST_VALUES:
+            raise FeedError(
+                f"The feed's JSON has more than the limit of {_MOST_VALUES:,} values to hold at once."
+            )
+    return "".join(pieces), values
+
+
+def _parsed(text: str) -> object:
     try:
         return json.loads(text, strict=False)
     except RecursionError:
         raise FeedError("The feed's JSON is nested deeper than the limit of about 1,000 levels.") from None
     except json.JSONDecodeError as error:
-        # The fault is in the last value, with no bracket or comma after it.
+        # A fault in the last value, with no bracket or comma after it, means that the rest is missing.
         in_last_value = error.pos and re.fullmatch(r"[^{}\[\],]{0,20}", text[error.pos :].rstrip())
         if error.msg.startswith("Unterminated") or (in_last_value and error.msg != "Extra data"):
             raise cut_short("its JSON ends before the closing bracket") from None
@@ -93,46 +143,8 @@ def load_json(document: Document) -> object:
         raise FeedError("The feed's JSON holds a number that is too long to read.") from None
 
 
-def adapt_each(items: Iterable[Node], adapt: Callable[[Node], RawListing]) -> Iterator[RawListing]:
-    for item in items:
-        if isinstance(item.value, dict):
-            yield adapt(item)
-        else:
-            yield RawListing(description=str(item), fault="The item is not a JSON object.")
-
-
-def next_by_offset(url: str, root: Node, count: int, total: str) -> str | None:
-    try:
-        offset = int(root.text("offset") or 0) + count
-        return with_parameter(url, "offset", offset) if count and offset < int(total) else None
-    except ValueError:
-        return None
-
-
-@dataclass(frozen=True)
-class JsonFormat:
-    """A publisher's JSON, known by the names in its items or, when it has no items, around them."""
-
-    name: str
-    # The member that holds the items, or None if the document is itself the list.
-    items: str | None
-    item_marks: tuple[str, ...]
-    adapt: Callable[[Node], RawListing]
-    is_snapshot: bool
-    envelope_marks: tuple[str, ...] = ()
-    is_listed: Callable[[Node], bool] = lambda item: True
-    next_url: Callable[[str, Node, int], str | None] = lambda url, root, count: None
-
-    def read(self, document: Document, root: Node) -> Page | None:
-        items = root[self.items] if self.items else root
-        if not isinstance(items.value, list):
-            return None
-        if items.value:
-            fits = any(all(mark in item for mark in self.item_marks) for item in islice(items, 20))
-        else:
-            fits = not self.envelope_marks or any(mark in root for mark in self.envelope_marks)
-        if not fits:
-            return None
-        listings = adapt_each(filter(self.is_listed, items), self.adapt)
-        next_url = self.next_url(document.url, root, len(items.value))
-        return Page(document, self.name, listings, self.is_snapshot, next_url)
+def __getattr__(name: str) -> Any:
+    # These have moved, and are served from here until their callers have moved too.
+    if name in ("JsonFormat", "adapt_each", "next_by_offset"):
+        return getattr(__import__("importer.reading.formats.jsonlist", fromlist=[name]), name)
+    raise AttributeError(name)

@@ -1,7 +1,7 @@
 """Carrying long descriptions past the XML parser.
 
 They are most of a feed's bytes, and libxml2 reads CDATA one character at a time. Since CDATA holds no
-markup, a short ticket can take its place, and be exchanged for the text once the item is parsed.
+markup, a short placeholder can stand in for it, and be exchanged for the text once the item is parsed.
 """
 
 import re
@@ -9,21 +9,23 @@ import re
 from importer.reading.syntax.xmlrepair import xml_text
 from importer.reading.syntax.xmltree import Fields
 
-_BODY = re.compile(rb"<(?:content:encoded|description)>\s*<!\[CDATA\[")
+_BODY = re.compile(rb"<(?:content:encoded|description|body)>\s*<!\[CDATA\[")
 _SHORTEST = 500
 # Unicode reserves this character for a program's internal use.
 _MARK = "\ufdd0"
-_TICKET = re.compile(rf"{_MARK}(\d{{1,9}}) (\d{{1,9}})\n*{_MARK}")
+_PLACEHOLDER = re.compile(rf"{_MARK}(\d{{1,9}}) (\d{{1,9}})\n*{_MARK}")
 
 
 class Bodies:
+    """The descriptions that were taken out of the last two chunks of a document."""
+
     def __init__(self) -> None:
-        # By the number of the chunk, then by the position in it.
+        # Each description is found by the number of its chunk, and then by its position in that chunk.
         self._chunks: dict[int, dict[int, bytes]] = {}
         self._latest = 0
 
     def set_aside(self, chunk: bytes) -> bytes:
-        """The chunk, with a ticket for each long body that lies wholly inside it."""
+        """The chunk, with a placeholder for each long body that lies wholly inside it."""
         self._latest += 1
         bodies = self._chunks[self._latest] = {}
         pieces = []
@@ -44,7 +46,7 @@ class Bodies:
     def restore(self, fields: Fields) -> Fields:
         """The fields of the item that has just ended, as if the parser had read its bodies."""
         for name in [name for name, value in fields.items() if _MARK in value]:
-            fields[name] = _TICKET.sub(self._exchange, fields[name]).strip()
+            fields[name] = _PLACEHOLDER.sub(self._exchange, fields[name]).strip()
             if not fields[name]:
                 del fields[name]
         while (oldest := next(iter(self._chunks))) < self._latest - 1:

@@ -12,7 +12,7 @@ _OPEN, _CLOSE = b"<![CDATA[", b"]]>"
 _SPACES = bytes.maketrans(b"\x0b\x0c", b"\n\n")
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r\x0b\x0c")
 _DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)*(\s*)(?:<\?xml\s[^>]*>)?")
-# Not 128 to 159, by which publishers mean the quotes and dashes of Windows-1252.
+# The references that need no mending. By 128 to 159, publishers mean the quotes and dashes of Windows-1252.
 _SOUND_REFERENCE = (
     rb"(?:amp|lt|gt|quot|apos|#0*(?:9|1[03]|3[2-9]|[4-9]\d|(?!12[89];|1[3-5]\d;)[1-9]\d{2,3})|#x[AD]);"
 )
@@ -25,7 +25,7 @@ def repair(chunks: Iterable[bytes]) -> Iterator[bytes]:
     pending = b""
     for number, chunk in enumerate(chunks):
         data = chunk.translate(_SPACES, _CONTROLS)
-        # The declaration must come first, and its encoding no longer holds.
+        # The XML declaration is dropped: a blank line before it is fatal, and the text is UTF-8 by now.
         pending += data if number else _DECLARATION.sub(rb"\1", data)
         cut = _safe_end(pending)
         yield _mend(_decoded(pending[:cut]).encode())
@@ -40,7 +40,7 @@ def xml_text(data: bytes) -> str:
 
 def _decoded(data: bytes) -> str:
     text = data.decode(errors="replace")
-    # Looking is far quicker than a replace that finds nothing.
+    # Searching for these is far quicker than a replacement that finds nothing.
     return text.replace("\ufffe", "").replace("\uffff", "") if "\ufffe" in text or "\uffff" in text else text
 
 

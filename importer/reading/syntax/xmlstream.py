@@ -1,20 +1,21 @@
 """Streaming the items of an XML document in flat memory, with no entity expanded and no network."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Literal
 
 from lxml import etree
 
 from importer.errors import FeedError, cut_short
-from importer.http.limits import MB
 from importer.reading.document import Document
+from importer.reading.syntax.stretch import TOO_LONG, Stretch
 from importer.reading.syntax.xmlbodies import Bodies
 from importer.reading.syntax.xmlrepair import repair
 from importer.reading.syntax.xmltree import Element, Fields
 
-# libxml2's own bound on one text. It also bounds the memory that a document without items can take.
-_LONGEST_STRETCH = 10 * MB
-_TOO_LONG = "The feed has an item, or a stretch with no item, larger than the limit of 10 MB."
+_CDATA = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)", re.DOTALL)
+# On this many levels from the root, what comes before the first item is kept, so that a mapping can read it.
+_LEVELS_WITH_HEADINGS = 8
 
 
 def parse_head(document: Document) -> Element:
@@ -28,7 +29,7 @@ def parse_head(document: Document) -> Element:
 
 
 def records(document: Document, tag: str) -> Iterator[tuple[Element, Fields]]:
-    """Like `stream`, and faster, for a format that takes its descriptions only from the fields."""
+    """Each item with its fields. It is faster than `stream`, but only the fields hold the descriptions."""
     bodies = Bodies()
     for element in stream(document, tag, prepare=bodies.set_aside):
         yield element, bodies.restore(Fields(element))
@@ -42,19 +43,25 @@ def stream(
 ) -> Iterator[Element]:
     """Each outermost element of this name, in any namespace. It lasts until the next one is asked for."""
     pattern = f"{{*}}{tag}"
-    parser = _parser(pattern, "end")
+    stretch = Stretch("tags")
     previous: Element | None = None
     parent: Element | None = None
-    for elements in _parse(parser, document, prepare):
+    is_wanted = False
+    for elements in _parse(_parser(pattern, "end"), document, prepare, stretch):
         for element in elements:
-            if element.getparent() is not parent or previous is None:
-                if next(element.iterancestors(pattern), None) is not None or (accept and not accept(element)):
+            if previous is None or element.getparent() is not parent:
+                if next(element.iterancestors(pattern), None) is not None:
                     continue
                 parent = element.getparent()
-            if previous is not None:
-                _discard(previous, keep=element)
-            yield element
+                is_wanted = not accept or accept(element)
+                if previous is not None:
+                    _free_wrappers(previous, element)
+            elif parent is not None:
+                _free_between(parent, previous, element)
+            stretch.end()
             previous = element
+            if is_wanted:
+                yield element
 
 
 def _parser(tag: str | None, event: Literal["start", "end"]) -> etree.XMLPullParser:
@@ -73,24 +80,22 @@ def _parser(tag: str | None, event: Literal["start", "end"]) -> etree.XMLPullPar
 
 
 def _parse(
-    parser: etree.XMLPullParser, document: Document, prepare: Callable[[bytes], bytes]
+    parser: etree.XMLPullParser, document: Document, prepare: Callable[[bytes], bytes], stretch: Stretch
 ) -> Iterator[list[Element]]:
-    stretch = 0
+    """The elements that each chunk of the document completes."""
 
-    def counted(chunks: Iterator[bytes]) -> Iterator[bytes]:
-        nonlocal stretch
-        for chunk in chunks:
-            stretch += len(chunk)
-            if stretch > _LONGEST_STRETCH:
-                raise FeedError(_TOO_LONG)
-            yield chunk
+    def chunks() -> Iterator[bytes]:
+        for chunk in document.utf8_chunks():
+            stretch.add(len(chunk))
+            yield prepare(chunk)
 
-    for data in repair(map(prepare, counted(document.utf8_chunks()))):
+    for data in repair(chunks()):
         parser.feed(data)
         _check(parser)
-        if elements := _events(parser):
-            stretch = 0
-            yield elements
+        yield _events(parser)
+        # Nearly every chunk has an item, which has ended the stretch, so its tags need no counting.
+        if stretch.size:
+            stretch.add(parts=_CDATA.sub(b"", data).count(b"<"))
     parser.close()
     if parser.feed_error_log.filter_from_fatals():
         raise cut_short("its XML ends before the closing tag")
@@ -107,14 +112,23 @@ def _check(parser: etree.XMLPullParser) -> None:
             raise FeedError(f"The feed's XML is damaged at line {entry.line}: {entry.message.strip()[:200]}.")
         if "depth" in entry.message:
             raise FeedError("The feed's XML is nested deeper than the limit of 256 levels.")
-        raise FeedError(_TOO_LONG)
+        raise FeedError(TOO_LONG)
 
 
-def _discard(element: Element, keep: Element) -> None:
-    """Free an item that has been read, and any wrapper around it that has ended too."""
-    while (parent := element.getparent()) is not None:
-        if parent is keep.getparent() or parent in keep.iterancestors():
-            element.clear()
-            parent.remove(element)
-            return
-        element = parent
+def _free_between(parent: Element, first: Element, kept: Element) -> None:
+    """Removes `first`, and its later siblings up to `kept`."""
+    current: Element | None = first
+    while current is not None and current is not kept:
+        following = current.getnext()
+        current.clear()
+        parent.remove(current)
+        current = following
+
+
+def _free_wrappers(previous: Element, item: Element) -> None:
+    """Removes an item that has been read, with its wrappers that have ended, when the next has other ones."""
+    old, new = ([element, *element.iterancestors()][::-1] for element in (previous, item))
+    fork = next(level for level, (a, b) in enumerate(zip(old, new, strict=False)) if a is not b)
+    _free_between(new[fork - 1], old[fork], new[fork])
+    for level in range(_LEVELS_WITH_HEADINGS, fork + 1):
+        _free_between(new[level - 1], new[level - 1][0], new[level])

@@ -10,27 +10,54 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element
 
-_BODIES = {"description", "encoded", "content", "summary", "value"}
-_LISTS = {"category", "job_category", "job_type", "location", "locationrestriction", "subject"}
+_HTML_FIELDS = {"description", "encoded", "content", "summary", "value", "body"}
+_REPEATED_FIELDS = {
+    "category",
+    "job_category",
+    "job_type",
+    "location",
+    "locationrestriction",
+    "subject",
+    "tag",
+}
+# No more of a repeated field is ever stored, and joining without a bound would take quadratic time.
+_LONGEST_LIST = 40_000
 # These have a title, a description and a category of their own, which describe a picture or a podcast.
 _MEDIA = ("{http://search.yahoo.com/mrss", "media:", "{http://www.itunes.com/")
+# Both of these give an item's whole text, so xhtml:body is read as content:encoded.
+_XHTML_BODY = ("{http://www.w3.org/1999/xhtml}body", "xhtml:body")
 
 
 class Fields(dict[str, str]):
-    """The text of an element's children, by lower-case name. A missing child reads as ""."""
+    """The text of an element's children, by lower-case name. A missing child reads as "".
+
+    Where two children have one name, the one in the element's own namespace wins, and then the first.
+    """
+
+    __slots__ = ("foreign",)
 
     def __init__(self, element: Iterable[Element]) -> None:
+        # The names whose text came from another namespace than the element's own.
+        self.foreign: set[str] = set()
+        own = _split(getattr(element, "tag", ""))[0]
         for child in element:
-            name = _field_name(child.tag)
+            namespace, name = _split(child.tag)
             if not len(child):
                 text = child.text
             else:
-                text = inner_markup(child) if name in _BODIES else inner_text(child)
-            if text and (text := text.strip()):
-                if name not in self:
-                    self[name] = text
-                elif name in _LISTS:
+                text = inner_markup(child) if name in _HTML_FIELDS else inner_text(child)
+            if not text or not (text := text.strip()):
+                continue
+            if name not in self:
+                self[name] = text
+                if namespace != own:
+                    self.foreign.add(name)
+            elif name in _REPEATED_FIELDS:
+                if len(self[name]) < _LONGEST_LIST:
                     self[name] += ", " + text
+            elif namespace == own and name in self.foreign:
+                self[name] = text
+                self.foreign.remove(name)
 
     def __missing__(self, name: str) -> str:
         return ""
@@ -41,21 +68,30 @@ class Fields(dict[str, str]):
                 return self[name]
         return ""
 
+    def first_own(self, *names: str) -> str:
+        """Like `first`, but the element's own namespace goes before any other."""
+        return self.first(*sorted(names, key=self.foreign.__contains__))
+
 
 def local_name(tag: str) -> str:
-    # Not QName, which raises on an undeclared prefix.
+    # lxml's QName would raise on an undeclared prefix.
     return tag.rpartition("}")[2].rpartition(":")[2]
 
 
 @lru_cache(maxsize=1024)
-def _field_name(tag: str) -> str:
-    return "" if tag.startswith(_MEDIA) else local_name(tag).lower()
+def _split(tag: str) -> tuple[str, str]:
+    """A tag's namespace or prefix, and the name of the field that it gives."""
+    name = local_name(tag)
+    namespace = tag.removesuffix(name)
+    if tag.startswith(_MEDIA):
+        return namespace, ""
+    return namespace, "encoded" if tag in _XHTML_BODY else name.lower()
 
 
 def children(element: Element, *path: str) -> Iterator[Element]:
     """The elements at a path of lower-case names."""
     for child in element:
-        if _field_name(child.tag) == path[0]:
+        if _split(child.tag)[1] == path[0]:
             yield from children(child, *path[1:]) if path[1:] else [child]
 
 

@@ -5,59 +5,34 @@ import re
 from functools import lru_cache
 
 import nh3
-from lxml import etree
 
 from importer.errors import BadItem
 from importer.reading.text.plain import MARKUP, unescape
+from importer.reading.text.simplifying import GROWS_TOO_MUCH, MOST_GROWTH, simplified
 
-_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
+_CONTROLS = bytes([*(code for code in range(32) if code not in b"\t\n\r"), 127])
+# U+0080 to U+009F in UTF-8. Publishers mean by them the quotes, dashes and € of Windows-1252.
+_HIGH_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]")
 _BLOCK = re.compile(r"<(?:p|br|div|li|h[1-6]|table|pre|blockquote)\b")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _SCHEMES = {"http", "https", "mailto", "tel"}
-_MANY_TAGS = 1000
+# Within both of these, no markup can keep the sanitiser busy for long. Past them, it is simplified first.
+_USUAL_LENGTH = 32_000
+_USUAL_TAGS = 600
 
 
 def clean_description(text: str, base_url: str) -> str | None:
-    text = _as_html(text.encode("utf-8", "ignore").translate(None, _CONTROLS).decode())
-    if text.count("<") > _MANY_TAGS:
-        text = _balanced(text)
-    cleaned = _cleaner(base_url).clean(text).strip()
-    if not _BLOCK.search(cleaned):
-        # With only inline tags, as WordPress stores a post, the line breaks are the layout.
-        cleaned = cleaned.replace("\n", "<br>")
-    return cleaned or None
+    """Raises BadItem for markup that is past a limit."""
+    return (_clean_recent if len(text) <= _USUAL_LENGTH else _clean)(text, base_url)
 
 
 def text_to_html(text: str) -> str:
     """Plain text as paragraphs, with its line breaks kept."""
-    paragraphs = _BLANK_LINE.split("\n".join(html.escape(text, quote=False).splitlines()))
+    paragraphs = _BLANK_LINE.split(
+        "\n".join(html.escape(text.replace("\x85", "…"), quote=False).splitlines())
+    )
     lines = ("<br>".join(line.strip() for line in part.strip().split("\n")) for part in paragraphs)
     return "".join(f"<p>{paragraph}</p>" for paragraph in lines if paragraph)
-
-
-def _as_html(text: str) -> str:
-    if MARKUP.search(text):
-        return text
-    text = unescape(text)
-    return text if MARKUP.search(text) else text_to_html(text)
-
-
-def _balanced(text: str) -> str:
-    """The sanitiser's time grows with the square of the nesting, which libxml2 bounds."""
-    parser = etree.HTMLParser(encoding="utf-8")
-    root = etree.fromstring(f"<div>{text}</div>".encode(), parser)
-    if any(entry.type_name == "ERR_RESOURCE_LIMIT" for entry in parser.error_log):
-        raise BadItem("The description is nested deeper than the limit of 256 levels.")
-    return etree.tostring(root, encoding="unicode", method="html")
-
-
-@lru_cache(maxsize=64)
-def _cleaner(base_url: str) -> nh3.Cleaner:
-    try:
-        return nh3.Cleaner(url_schemes=_SCHEMES, url_relative=("rewrite_with_base", base_url))
-    except ValueError:
-        # With no usable base, a relative link would point into the site that shows the listing.
-        return nh3.Cleaner(url_schemes=_SCHEMES, url_relative="deny")
 
 
 def section(heading: str, body: str) -> str:
@@ -66,3 +41,48 @@ def section(heading: str, body: str) -> str:
         return ""
     title = f"<h3>{html.escape(unescape(heading), quote=False)}</h3>" if heading else ""
     return title + _as_html(body)
+
+
+def _clean(text: str, base_url: str) -> str | None:
+    markup = _as_html(_without_low_controls(text).decode())
+    if len(markup) > _USUAL_LENGTH or markup.count("<") > _USUAL_TAGS:
+        markup = simplified(markup)
+    cleaned = _sanitiser(base_url).clean(markup)
+    if len(cleaned) > MOST_GROWTH * len(markup) + 1000:
+        raise BadItem(GROWS_TOO_MUCH)
+    # Only now are all control characters in sight, since the sanitiser resolves references such as "&#27;".
+    cleaned = _HIGH_CONTROLS.sub(_as_windows_meant, _without_low_controls(cleaned)).decode().strip()
+    if not _BLOCK.search(cleaned):
+        # With only inline tags, as WordPress stores a post, the line breaks are the layout.
+        cleaned = cleaned.replace("\n", "<br>")
+    return cleaned or None
+
+
+# A paid feed repeats one description for each of a job's places.
+_clean_recent = lru_cache(maxsize=64)(_clean)
+
+
+def _without_low_controls(text: str) -> bytes:
+    """Lone surrogates go too. Bytes are many times quicker to filter than text."""
+    return text.encode("utf-8", "ignore").translate(None, _CONTROLS)
+
+
+def _as_windows_meant(control: re.Match[bytes]) -> bytes:
+    return control[0][1:].decode("cp1252", "ignore").encode()
+
+
+def _as_html(text: str) -> str:
+    if MARKUP.search(text):
+        return text
+    text = unescape(text)
+    # Plain text is often escaped twice: once by its editor, and once by the template that wrote the feed.
+    return text if MARKUP.search(text) else text_to_html(unescape(text))
+
+
+@lru_cache(maxsize=64)
+def _sanitiser(base_url: str) -> nh3.Cleaner:
+    try:
+        return nh3.Cleaner(url_schemes=_SCHEMES, url_relative=("rewrite_with_base", base_url))
+    except ValueError:
+        # With no usable base, a relative link would point into the site that shows the listing.
+        return nh3.Cleaner(url_schemes=_SCHEMES, url_relative="deny")
