@@ -6,6 +6,7 @@ import nh3
 from django import template
 from django.utils.safestring import mark_safe
 
+from dashboard.admin.sections.sources.outcomes import outcomes
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import ACTIONS, action_button
 from dashboard.admin.shared.cells import icon, pretty_json
@@ -15,6 +16,7 @@ LONGEST_TEXT = 100_000
 register = template.Library()
 for name in ("arguments", "badge", "between", "counted", "exact", "number", "span", "tone", "when"):
     register.filter(name, getattr(cells, name))
+register.filter(outcomes)
 register.filter(pretty_json)
 register.simple_tag(icon)
 register.simple_tag(action_button)

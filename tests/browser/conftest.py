@@ -30,9 +30,14 @@ def server():
 
 
 @pytest.fixture
-def log_in(chromium, jobmill, monkeypatch):
+def log_in(chromium, jobmill, monkeypatch, settings):
     """Gives a page on which a user with the role has logged in."""
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop in this thread.
+    folders = {f"{name}_DIR": jobmill.folder / "files" / name for name in ("PENDING", "PROCESSED", "FAILED")}
+    for name, folder in folders.items():
+        folder.mkdir(parents=True)
+        setattr(settings, name, folder)
+        jobmill.env[name] = str(folder)
     port = free_port()
     site, faults = f"http://127.0.0.1:{port}", []
     jobmill.start("serve", "--port", port, DJANGO_SETTINGS_MODULE="tests.browser.settings")

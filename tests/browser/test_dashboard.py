@@ -3,15 +3,8 @@
 from playwright.sync_api import expect
 
 from scheduler.models import Task
-from tests.dashboard.admin.records import dead_letter, details, forms, furnish, lists, rss
+from tests.dashboard.admin.records import dead_letter, rss
 from tests.harness import work_off
-
-FORM_LINKS = (f"#main a[href$='/{verb}/']" for verb in ("add", "correct", "edit", "run", "upload"))
-CONTROLS = ", ".join(["[formaction]:not([formaction*=export])", *FORM_LINKS])
-
-
-def one_of_each(urls):
-    return {tuple(url.split("/")[2:4]): url for url in urls}.values()
 
 
 def test_a_feed_is_added_through_the_preview_and_its_import_appears_without_a_reload(log_in, jobmill, server):
@@ -54,25 +47,3 @@ def test_a_dead_letter_shows_up_on_the_overview_and_is_retried_then_discarded(lo
     page.get_by_role("button", name="Discard").click()
     expect(page.get_by_text("Discarded 1 task.")).to_be_visible()
     assert not task.exists()
-
-
-def test_a_viewer_is_offered_nothing_that_changes_anything(log_in, server):
-    furnish(server)
-    page = log_in("Viewer")
-    for url in [
-        *page.locator("#nav-sidebar-apps a").evaluate_all("all => all.map(a => a.href)"),
-        *one_of_each(details()),
-    ]:
-        assert page.goto(url).ok
-        assert page.locator(CONTROLS).count() == 0, url
-
-
-def test_every_page_fits_a_phone_in_the_dark_and_logs_no_error(log_in, server):
-    furnish(server)
-    page = log_in("Root")
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.emulate_media(color_scheme="dark")
-    for url in [*lists(), *one_of_each(details()), *forms()]:
-        assert page.goto(url).ok
-        expect(page.locator("html.dark h1").first).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375, url

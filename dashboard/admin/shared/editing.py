@@ -11,6 +11,7 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
     The page carries the value that each field was drawn with, and `changed_data` compares with that.
     """
 
+    data: Any
     # Whether to ask before overwriting a field that has also been changed by someone else.
     asks_on_conflict = True
 
@@ -28,6 +29,10 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
         if not self._has_drawn_values:
             super().full_clean()
             return
+        # A browser sends nothing for an empty list, and Django would then draw the typed value in its place.
+        self.data = self.data.copy()
+        for bound in self:
+            self.data.setlistdefault(bound.html_initial_name)
         edited = self.changed_data
         untouched = [field for name, field in self.fields.items() if not (name in edited or field.disabled)]
         # Django ignores what is posted for a disabled field, and cleans the record's own value instead.
@@ -45,7 +50,7 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
     def _refuse_once_if_changed_meanwhile(self, bound: forms.BoundField) -> None:
         field, drawn_name = bound.field, bound.html_initial_name
         if isinstance(field, forms.ModelMultipleChoiceField):
-            drawn: Any = self.data.getlist(drawn_name)  # type: ignore[attr-defined]
+            drawn: Any = self.data.getlist(drawn_name)
         else:
             drawn = self.data.get(drawn_name, "")
         if not (field.has_changed(bound.initial, drawn) and field.has_changed(bound.initial, bound.data)):
@@ -54,6 +59,5 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
         self.add_error(
             bound.name, "Someone changed this while the form was open. Save again to overwrite it."
         )
-        self.data = self.data.copy()  # type: ignore[attr-defined]
         values = stored if isinstance(stored, list) else ["" if stored is None else stored]
-        self.data.setlist(drawn_name, list(map(str, values)))  # type: ignore[attr-defined]
+        self.data.setlist(drawn_name, list(map(str, values)))

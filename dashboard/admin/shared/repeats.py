@@ -91,6 +91,8 @@ def _replay(request: HttpRequest, record: bytes) -> HttpResponse:
     for message in told:
         if message not in waiting:
             messages.add_message(request, *message)
+    if "Location" in headers:
+        return redirect(headers["Location"])
     return HttpResponse(text, status=status, headers=headers)
 
 

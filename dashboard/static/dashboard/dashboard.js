@@ -107,9 +107,14 @@
     if (submitter.closest("[data-for-list]")) submitter.formAction = submitter.formAction.split("?")[0] + location.search;
   });
 
-  document.addEventListener("change", ({ target }) => {
+  document.addEventListener("change", ({ target }) => target.closest(".jm-list") && countTicks(target));
+
+  // This runs before Unfold's handler and stops it, since that throws on a file input without Unfold's markup.
+  document.addEventListener("change", (event) => {
+    const { target } = event;
+    if (!target.matches(".jm-drop")) return;
+    event.stopPropagation();
     const { most } = target.dataset;
-    if (most) target.setCustomValidity(target.files.length > most ? `Choose at most ${most} files at a time.` : "");
-    if (target.closest(".jm-list")) countTicks(target);
-  });
+    target.setCustomValidity(target.files.length > most ? `Choose at most ${most} files at a time.` : "");
+  }, { capture: true });
 })();

@@ -1,8 +1,23 @@
+import re
+
 import pytest
 from django.test import Client
+from django.utils.datastructures import MultiValueDict
+from lxml.html import fromstring
 
 from tests.dashboard.admin.records import user
 from tests.feedserver import FeedServer
+
+
+def form_values(html):
+    (form,) = fromstring(html).xpath("//*[@id='content']//form[@method='post']")
+    values = MultiValueDict()
+    for field in form.xpath(".//input[not(@value) and @type != 'checkbox']"):
+        field.set("value", "")
+    for name, value in form.form_values():
+        # A browser drops the line end after <textarea>, and sends every other as CRLF.
+        values.appendlist(name, re.sub(r"\r?\n", "\r\n", value.removeprefix("\n")))
+    return dict(values.lists())
 
 
 class Visitor(Client):
@@ -14,6 +29,10 @@ class Visitor(Client):
         response = self.get(url, query or None)
         assert response.status_code == 200, url
         return response.text
+
+    def form(self, url):
+        """What a browser would send if the page's form were submitted untouched."""
+        return form_values(self.read(url))
 
     def act(self, name, *chosen, every=None):
         """Press a button, and return what the next page says of it."""

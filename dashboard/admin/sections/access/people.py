@@ -4,14 +4,17 @@ from typing import Any
 
 from django.contrib.admin import display
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
-from django.contrib.auth.models import Group, User
-from django.db.models import Count, QuerySet
+from django.contrib.auth.models import Group, Permission, User
+from django.contrib.contenttypes.models import ContentType
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from unfold import forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
+from dashboard.admin.sections.access.user_forms import PasswordForm, UserForm
 from dashboard.admin.shared import cells
+from dashboard.admin.shared.editing import EditForm
 from dashboard.admin.shared.pages import Page
 
 
@@ -28,12 +31,12 @@ class EditablePage(Page):
 
 
 class UserPage(EditablePage, UserAdmin):  # type: ignore[misc, type-arg]
-    """A user is made inactive, never deleted, which would take their part of the log along."""
+    """A user is made inactive and never deleted, since deleting would also remove their rows of the log."""
 
     title, icon, add_label = "Users", "person", "Add a user"
     when_empty = ("No users", "Add one, and give it a group.")
-    form, add_form = forms.UserChangeForm, forms.UserCreationForm
-    change_password_form = forms.AdminPasswordChangeForm
+    form, add_form = UserForm, forms.UserCreationForm
+    change_password_form = PasswordForm
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "groups")}),)
     fieldsets = (
         (None, {"fields": ("username", "password", "email")}),
@@ -70,11 +73,23 @@ class GroupPage(EditablePage, GroupAdmin):  # type: ignore[misc]
     title, icon, add_label = "Groups", "group", "Add a group"
     when_empty = ("No groups", "“jobmill migrate” brings back Viewer and Operator.")
     list_display = ("name", "members")
-    search_fields = ()
+    form = EditForm
+    filter_horizontal = search_fields = ()
     has_delete_permission = ModelAdmin.has_delete_permission
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
         return Group.objects.annotate(members=Count("user"))
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name != "permissions":
+            return super().formfield_for_dbfield(db_field, request, **kwargs)
+        # Django has permissions for every table, but only those of the dashboard's pages have any effect.
+        # Any other that a group already holds is offered too, so that an edit does not drop it.
+        kinds = ContentType.objects.get_for_models(*self.admin_site._registry).values()
+        useful = Permission.objects.filter(Q(content_type__in=kinds) | Q(group__isnull=False)).distinct()
+        field = db_field.formfield(queryset=useful, widget=UnfoldAdminCheckboxSelectMultipleWidget)
+        field.label_from_instance = lambda permission: permission.name
+        return field
 
     def members(self, group: Any) -> str:
         return cells.number(group.members)

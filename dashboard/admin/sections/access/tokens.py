@@ -40,6 +40,7 @@ class TokenPage(Page):
     title, icon, add_label = "API tokens", "key", "Create a token"
     when_empty = ("No tokens yet", "A program needs one to call the API.")
     is_live = False
+    change_list_template = "dashboard/access/tokens.html"
     buttons = (revoke_tokens,)
     list_display = ("name", "state", "access", "created", "last_used")
     ordering = ("-revoked_at", "name")

@@ -12,6 +12,7 @@ from unfold import widgets
 from dashboard.admin.sections.sources.imports import SourceFilter
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import action
+from dashboard.admin.shared.editing import EditForm
 from dashboard.admin.shared.filters import Filter, Options, same_labels
 from dashboard.admin.shared.forms import code, line
 from dashboard.admin.shared.lists import PagedList
@@ -128,7 +129,8 @@ class RemoteFilter(Filter):
         return records.filter({"": Q(), "yes": Q(remote=True), "no": ~Q(remote=True)}[value])
 
 
-class CorrectionForm(forms.ModelForm):  # type: ignore[type-arg]
+class CorrectionForm(EditForm):
+    asks_on_conflict = False  # A correction is meant to override whatever the feed says.
     in_columns = True
 
     class Meta:

@@ -180,9 +180,10 @@ class FeedPage(Page):
         return self._form(request, feed, f"Edit {feed.name}") if feed else self.gone(request)
 
     def _form(self, request: HttpRequest, feed: Feed, title: str) -> HttpResponse:
-        form, found = FeedForm(request.POST or None, instance=feed), {}
+        form, found = FeedForm(request.POST or None, feed, request.session), {}
         if form.is_valid():
             if "save" in request.POST:
+                form.forget_keys()
                 return self._save(request, feed)
             found = _previewed(feed)
         return self.render(request, "dashboard/sources/feed_form.html", title, form=form, **found)

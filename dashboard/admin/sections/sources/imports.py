@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from dashboard.admin.sections.sources import feeds
+from dashboard.admin.sections.sources.outcomes import MEANINGS, outcomes
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.filters import Filter, Options, day_range, same_labels
@@ -42,7 +43,7 @@ class ImportPage(Page):
     when_empty = ("No imports yet", "Every attempt to import a feed is listed here, as it happens.")
     detail_template = "dashboard/sources/import.html"
     buttons = (rerun,)
-    list_display = ("feed", "time", "total", "new_", "updated_", "failed_", "took", "result")
+    list_display = ("feed", "time", "items", "outcomes", "closed_", "took", "result")
     list_filter = (StatusFilter, SourceFilter, *day_range("timestamp"))
     ordering = ("-timestamp", "-id")
 
@@ -55,17 +56,16 @@ class ImportPage(Page):
     def time(self, log: ImportLog) -> str:
         return cells.when_exactly(log.timestamp)
 
-    def total(self, log: ImportLog) -> str:
+    @display(description="Items")
+    def items(self, log: ImportLog) -> str:
         return cells.number(log.total_fetched)
 
-    def new_(self, log: ImportLog) -> str:
-        return cells.number(log.new, "good")
+    @display(description="Of which")
+    def outcomes(self, log: ImportLog) -> str:
+        return outcomes(log)
 
-    def updated_(self, log: ImportLog) -> str:
-        return cells.number(log.updated, "busy")
-
-    def failed_(self, log: ImportLog) -> str:
-        return cells.number(log.failed, "bad")
+    def closed_(self, log: ImportLog) -> str:
+        return cells.number(log.closed)
 
     @display(description="Duration")
     def took(self, log: ImportLog) -> str:
@@ -79,7 +79,7 @@ class ImportPage(Page):
 
     def detail_context(self, record: ImportLog) -> dict[str, Any]:
         return {
-            "counts": {"total": record.total_fetched} | {name: getattr(record, name) for name in COUNTS},
+            "counts": [(name, getattr(record, name), MEANINGS.get(name, "")) for name in COUNTS],
             "seconds": record.duration / 1000,
             "feed": Feed.objects.filter(name=record.source).first(),
         }

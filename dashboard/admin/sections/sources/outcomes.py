@@ -1,0 +1,29 @@
+"""An import's counts, in words."""
+
+from django.utils.html import format_html, format_html_join
+
+from dashboard.admin.shared import cells
+from importer.feeds.models.imports import ITEM_OUTCOMES, ImportLog
+
+MEANINGS = {
+    "new": "Jobs that this feed had not listed before",
+    "updated": "Listed before, and changed since",
+    "unchanged": "The same as at the last import",
+    "duplicate": "Repeats of an earlier item",
+    "filtered": "Left out by the feed's rules, or at the publisher's wish",
+    "expired": "Past their expiry date when they arrived, so stored as closed",
+    "failed": "Could not be read",
+    "closed": "Listings that left the feed. They are not among its items",
+}
+_COLOURS = {"new": "good", "updated": "busy", "failed": "bad"}
+
+
+def outcomes(log: ImportLog) -> str:
+    """What became of an import's items. Every outcome that occurred is named, so they add up to the total."""
+    occurred = (
+        (_COLOURS.get(name, "faint"), MEANINGS.get(name, ""), f"{count:,} {name}")
+        for name in ITEM_OUTCOMES
+        if (count := getattr(log, name))
+    )
+    parts = format_html_join(" ", '<span class="jm-{}" title="{}">{}</span>', occurred)
+    return format_html('<span class="jm-outcomes">{}</span>', parts) if parts else cells.NOTHING

@@ -1,0 +1,55 @@
+"""What needs attention, most urgent first. The overview and `jobmill status` both show this list."""
+
+from datetime import datetime
+
+from dashboard.attention import feeds, outlets, tasks
+from dashboard.attention.concern import Concern, Kind
+from dashboard.attention.feeds import MOST_FEEDS_SHOWN
+from dashboard.attention.outlets import LONGEST_MIRROR_LAG
+from dashboard.attention.tasks import LONGEST_SCHEDULER_SILENCE
+from importer.delivery.status import DeliveryStatus, delivery_status
+from importer.mirror.status import MirrorStatus, mirror_status
+from scheduler.store import counts
+
+__all__ = [
+    "LONGEST_MIRROR_LAG",
+    "LONGEST_SCHEDULER_SILENCE",
+    "MOST_FEEDS_SHOWN",
+    "Concern",
+    "Kind",
+    "concerns",
+    "current",
+    "worker_concerns",
+]
+
+
+def current(now: datetime) -> list[Concern]:
+    """Every concern, with each troubled feed named."""
+    return concerns(now, counts.queue_stats(), delivery_status(now), mirror_status(), most_feeds=None)
+
+
+def concerns(
+    now: datetime,
+    queues: list[counts.QueueStats],
+    delivery: DeliveryStatus,
+    mirror: MirrorStatus,
+    *,
+    most_feeds: int | None = MOST_FEEDS_SHOWN,
+) -> list[Concern]:
+    """For a caller that has read these figures already, to show them."""
+    return [
+        *tasks.redis_down(),
+        *tasks.missing_workers(queues),
+        *tasks.silent_scheduler(now),
+        *tasks.idle_schedules(),
+        *outlets.delivery_trouble(delivery),
+        *feeds.troubled_feeds(most_feeds),
+        *tasks.dead_letters(queues),
+        *outlets.mirror_trouble(mirror),
+        *feeds.feeds_not_started(),
+    ]
+
+
+def worker_concerns() -> list[Concern]:
+    """Why tasks stand still, for the pages that would otherwise look healthy meanwhile."""
+    return list(tasks.missing_workers(counts.queue_stats()))
