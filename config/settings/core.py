@@ -19,6 +19,7 @@ INSTALLED_APPS = [
     "dashboard.api",
     "importer.delivery",
     "importer.feeds",
+    "importer.listings.followers",
     "importer.search",
     "importer.mirror",
     "importer.publish",
