@@ -1,4 +1,4 @@
-"""Wakes the mirror when something that it copies has changed."""
+"""Wakes the mirror when an import log or a delivery changes. Listings wake it as they do any follower."""
 
 from typing import Any
 
@@ -14,23 +14,14 @@ class MirrorConfig(AppConfig):
     def ready(self) -> None:
         from importer.delivery.models import Delivery
         from importer.feeds.models import ImportLog
-        from importer.listings.store.lock import listings_changed
 
-        listings_changed.connect(_changed)
         for model in (Delivery, ImportLog):
-            post_save.connect(_changed, model)
+            post_save.connect(_wake_after_commit, model)
 
 
-def _changed(**signal: Any) -> None:
+def _wake_after_commit(**signal: Any) -> None:
+    from importer.listings.followers.registry import wake
+    from importer.mirror.followers import mirror_follower
+
     if settings.MONGODB_URI:
-        transaction.on_commit(_nudge, robust=True)
-
-
-def _nudge() -> None:
-    from scheduler.models import Worker
-
-    # With no worker the task would only sit in the queue. The schedule sends one when workers return.
-    if Worker.objects.live().exists():
-        from importer.mirror.actors import send_sync
-
-        send_sync()
+        transaction.on_commit(lambda: wake([mirror_follower()]), robust=True)

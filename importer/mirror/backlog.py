@@ -1,4 +1,4 @@
-"""What is due: marked keys, and for listings also the changes after the cursor."""
+"""What the mirror has yet to copy: the marked documents and, for listings, the changes after its cursor."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from importer.listings.changes import changes_after
-from importer.listings.models import Listing
+from importer.listings.followers.follower import BATCH_BYTES
 from importer.mirror.models import Collection, Mark, Progress, Rejection
 from importer.mirror.origins import Origin, Wanted, as_document
 
@@ -28,14 +28,14 @@ def next_batch(origin: Origin, progress: Progress) -> Batch:
     wanted, is_full = origin.read(marks.values()), len(marks) == origin.batch_size
     if origin.name != Collection.LISTINGS:
         return Batch(wanted, list(marks), progress.cursor, is_full)
-    changes = changes_after(progress.cursor, origin.batch_size)
-    for entry in changes.entries:
-        wanted[entry.pk] = as_document(entry) if isinstance(entry, Listing) and not entry.hidden else None
+    changes = changes_after(progress.cursor, origin.batch_size, most_bytes=BATCH_BYTES)
+    wanted |= dict.fromkeys(changes.removed_ids)
+    wanted |= {listing.pk: None if listing.hidden else as_document(listing) for listing in changes.listings}
     return Batch(wanted, list(marks), changes.cursor, is_full or changes.has_more)
 
 
 def tick_off(batch: Batch, progress: Progress, rejected: dict[str, str]) -> None:
-    """Only the marks that were read go, so a change made meanwhile stays due."""
+    """Record that MongoDB took the batch. Only its own marks are deleted, so a later change stays due."""
     progress.cursor = batch.cursor
     Mark.objects.filter(pk__in=batch.marks).delete()
     Rejection.objects.filter(collection=progress.pk, key__in=batch.wanted).delete()
@@ -67,14 +67,14 @@ def start_over() -> None:
 
 
 def trim(now: datetime) -> None:
-    """Trade a collection's marks for a full copy once they have waited too long, so that they never pile up."""
+    """Replace a collection's marks with a full copy once they have waited too long, so they never pile up."""
     for collection in Collection:
         marks = Mark.objects.filter(collection=collection)
         oldest = marks.order_by("id").first()
         if oldest and now - oldest.marked_at > LONGEST_MARK_AGE:
             with transaction.atomic():
                 Progress.objects.update_or_create(pk=collection, defaults={"confirmed": None})
-                marks.exclude(pk=oldest.pk).delete()  # The oldest stays, to tell the lag.
+                marks.exclude(pk=oldest.pk).delete()  # The oldest stays, since its age is the lag.
 
 
 def _mark(collection: Collection, keys: QuerySet[Rejection, tuple[str]]) -> None:

@@ -11,12 +11,16 @@ class Collection(models.TextChoices):
 
 
 class Progress(models.Model):
-    """One collection's place. A batch is read and written with this row locked."""
+    """How far one collection has been copied. A batch is read and written with this row locked."""
 
     collection = models.TextField(primary_key=True, choices=Collection.choices)
     cursor = models.BigIntegerField(default=0, help_text="In the listings' sequence of changes.")
-    version = models.BigIntegerField(default=0, help_text="That of the last batch tried. It only grows.")
-    confirmed = models.BigIntegerField(null=True, help_text="That of the last one taken. Null to start over.")
+    version = models.BigIntegerField(
+        default=0, help_text="The version of the last batch sent. It only grows."
+    )
+    confirmed = models.BigIntegerField(
+        null=True, help_text="The version of the last batch that MongoDB stored. Null asks for a full copy."
+    )
     stale_below = models.BigIntegerField(null=True, help_text="The first version of an unfinished full copy.")
     started_at = models.DateTimeField(null=True, help_text="When the last full copy began.")
     reached_at = models.DateTimeField(null=True, help_text="When MongoDB last answered.")

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import Count, Min
 from django.utils import timezone
 
-from importer.listings.models import Listing, Tombstone
+from importer.listings.changes import backlog_after
 from importer.mirror.models import Collection, Mark, Progress, Rejection
 
 MOST_REJECTIONS_SHOWN = 10
@@ -20,7 +20,7 @@ class MirrorStatus:
     due: int = 0
     is_capped: bool = False  # More may be due than were counted.
     lag_seconds: float = 0  # How long the oldest due document has waited.
-    last_error: str | None = None  # None again once MongoDB answers.
+    last_error: str | None = None  # It is cleared once MongoDB answers again.
     reached_at: datetime | None = None
     rejected: int = 0
     rejections: list[Rejection] = field(default_factory=list)  # The latest few.
@@ -57,29 +57,21 @@ def mirror_status(most: int | None = None) -> MirrorStatus:
     oldest = Mark.objects.order_by("pk").values("pk")
     counted = Mark.objects.filter(pk__in=oldest[:most]) if most else Mark.objects.all()
     marks = counted.values("collection").annotate(due=Count("key", distinct=True), since=Min("marked_at"))
-    backlogs = [
-        *marks.values_list("due", "since"),
-        *_listing_backlogs(progress.get(Collection.LISTINGS, Progress()), most),
-    ]
+    backlogs = list(marks.values_list("due", "since"))
+    of_listings = progress.get(Collection.LISTINGS, Progress())
+    listings = backlog_after(of_listings.cursor, most)
+    if listings.since:
+        # A full copy makes old listings due, but they have waited only since it began.
+        backlogs.append((listings.due, max(listings.since, of_listings.started_at or listings.since)))
     now = timezone.now()
     rejections = Rejection.objects.order_by("-rejected_at")
     return MirrorStatus(
         enabled=True,
         due=sum(due for due, _ in backlogs),
-        is_capped=bool(most and (any(due == most for due, _ in backlogs) or oldest[most:].exists())),
+        is_capped=listings.is_capped or bool(most and oldest[most - 1 :].exists()),
         lag_seconds=max([0, *((now - since).total_seconds() for _, since in backlogs)]),
         last_error=next((row.error for row in progress.values() if row.error), None),
         reached_at=max((row.reached_at for row in progress.values() if row.reached_at), default=None),
         rejected=rejections.count(),
         rejections=list(rejections[:MOST_REJECTIONS_SHOWN]),
     )
-
-
-def _listing_backlogs(progress: Progress, most: int | None) -> list[tuple[int, datetime]]:
-    backlogs = []
-    for rows, changed_at in ((Listing.objects, "updated_at"), (Tombstone.objects, "removed_at")):
-        due = rows.filter(sequence__gt=progress.cursor).order_by("sequence")
-        if since := due.values_list(changed_at, flat=True).first():
-            # A full copy makes old listings due, but they have waited only since it began.
-            backlogs.append((due[:most].count(), max(since, progress.started_at or since)))
-    return backlogs

@@ -1,8 +1,11 @@
 """Copies what is due, a batch at a time.
 
-A batch is read and written under its collection's lock, with a version above all before it, so a higher
-version never holds older data. The lock outlasts the batch's deadline, so a frozen process that wakes
-without its lock sends nothing.
+Each batch is read and written while its collection's row is locked, and gets a higher version than every
+earlier one. So a higher version never holds older data. PostgreSQL frees a frozen process's lock only after
+the batch's deadline has passed, so that process sends nothing when it wakes.
+
+MongoDB keeps a receipt with the version of the last batch that it stored. If the receipt does not fit what
+PostgreSQL has recorded, one of them was dropped, restored or swapped, and everything is copied again.
 """
 
 import logging
@@ -26,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 class MirrorError(Exception):
-    """MongoDB is away, slow or unwilling. Nothing that was due is lost."""
+    """MongoDB is unreachable, too slow or refuses to write. What was due stays due."""
 
 
 class Step(NamedTuple):
@@ -49,11 +52,7 @@ def sync() -> Iterator[int]:
                 yield sum(last.documents for last in steps)
     except PyMongoError as error:
         errors = [failure(error)]
-        if sum(
-            Progress.objects.filter(pk=o.name).exclude(error=errors[0]).update(error=errors[0])
-            for o in ORIGINS
-        ):
-            logger.warning("%s", errors[0])
+        _record_outage(errors[0])
     if errors:
         raise MirrorError(errors[0])
 
@@ -67,7 +66,7 @@ def step(target: Target) -> Step:
                 receipt = target.receipt()
             if progress.confirmed and receipt and progress.confirmed <= receipt <= last_tried:
                 result = _copy_batch(target, progress)
-            else:  # It is the first time, or one side has been dropped, restored or swapped.
+            else:
                 result = _start_over(target, progress)
             progress.reached_at = timezone.now()
         except PyMongoError as error:
@@ -79,6 +78,13 @@ def step(target: Target) -> Step:
     return result
 
 
+def _record_outage(error: str) -> None:
+    """Log it only when it is news. Each row is updated alone, so that no two row locks are held at once."""
+    rows = (Progress.objects.filter(pk=origin.name).exclude(error=error) for origin in ORIGINS)
+    if sum(row.update(error=error) for row in rows):
+        logger.warning("%s", error)
+
+
 def _lock(collection: str) -> Progress:
     with connection.cursor() as cursor:
         limit = f"{2 * settings.MONGODB_TIMEOUT_SECONDS + 5:.0f}s"
@@ -87,7 +93,7 @@ def _lock(collection: str) -> Progress:
 
 
 def _next_version(last: int) -> int:
-    # By the clock, so that the version of a batch whose process died is not used again.
+    # A process can die after sending a batch and before recording its version. The clock avoids a reuse.
     return max(last + 1, time.time_ns() // 1000)
 
 

@@ -1,14 +1,18 @@
-"""Keeps the documents in step with the listings, off the import path."""
+"""Keeps each listing's search document up to date. It follows the changes, so imports never wait for it."""
 
-from django.db import connection
+from typing import Any
 
-from importer.listings.changes import changes_after
-from importer.listings.models import Listing, Tombstone
+import dramatiq
+from django.db import connection, transaction
+from django.db.models import Model
+
+from importer.listings.changes import Changes
+from importer.listings.followers.follower import Follower
 from importer.search.models import Document, Progress
-from scheduler.running import fenced
 
 BATCH = 1_000
 
+# Most changes leave a listing's text as it is. The digest tells, and the document is then left alone.
 _INDEX = """
     INSERT INTO search_document (id, words, digest)
     SELECT id, search_heading(title, company, location) || search_description(description), text.digest
@@ -18,18 +22,32 @@ _INDEX = """
     ON CONFLICT (id) DO UPDATE SET words = excluded.words, digest = excluded.digest"""
 
 
+class _SearchFollower(Follower):
+    def cursor_row(self) -> tuple[type[Model], object]:
+        return Progress, 1
+
+    def message(self) -> dramatiq.Message[Any]:
+        from importer.search.actors import index_descriptions
+
+        return index_descriptions.message_with_options(no_overlap_key="index-descriptions")
+
+    def rebuild(self) -> None:
+        """The old documents serve searches until each is written again."""
+        with transaction.atomic():
+            super().rebuild()
+            Document.objects.update(digest=0)
+
+
+def search_follower() -> Follower:
+    return _SearchFollower("search", _index, BATCH, fields=())
+
+
 def index_batch() -> int:
-    """Follow the next changes, and return how many. None are left, or another run has them, at 0."""
-    Progress.objects.get_or_create(pk=1)
-    with fenced():
-        progress = Progress.objects.select_for_update(skip_locked=True).first()
-        if progress is None:
-            return 0
-        changes = changes_after(progress.cursor, BATCH, Listing.objects.only("sequence"))
-        if changes.cursor == progress.cursor:
-            return 0
-        Document.objects.filter(pk__in=[e.pk for e in changes.entries if isinstance(e, Tombstone)]).delete()
-        with connection.cursor() as cursor:
-            cursor.execute(_INDEX, [[e.pk for e in changes.entries if isinstance(e, Listing)]])
-        Progress.objects.update(cursor=changes.cursor)
-    return len(changes.entries)
+    """Index the next changes, and return how many. At 0, none are left or another process has them."""
+    return search_follower().step(wait=False)
+
+
+def _index(changes: Changes) -> None:
+    Document.objects.filter(pk__in=changes.removed_ids).delete()
+    with connection.cursor() as cursor:
+        cursor.execute(_INDEX, [[listing.pk for listing in changes.listings]])

@@ -16,7 +16,7 @@ from scheduler.running import current_run, fenced, report_progress
 
 # A task with a long backlog gives up its thread this often, so that other tasks get a turn.
 TURN_SECONDS = 30
-# A task waits this long before it starts and before it ends, so that it serves a whole burst of changes.
+# A task waits this long for more changes before it ends, so that one task serves a whole burst of them.
 PAUSE_SECONDS = 1
 # A batch ends early once its descriptions reach this size, which bounds a follower's memory.
 BATCH_BYTES = 16_000_000
@@ -32,7 +32,8 @@ class Follower:
     """
 
     name: str
-    handle: Callable[[Changes], object]
+    # It is None only in a subclass that takes its batches itself, in `batches`.
+    handle: Callable[[Changes], object] | None
     batch_size: int = 1_000
     # The fields of each listing that `handle` reads. None loads them all.
     fields: tuple[str, ...] | None = None
@@ -70,6 +71,7 @@ class Follower:
                 if changes.cursor == cursor:
                     return 0
                 cursor = changes.cursor
+            assert self.handle
             self.handle(changes)
             self._rows().update(cursor=changes.cursor)
         return len(changes.entries)
@@ -104,7 +106,7 @@ class Follower:
 
     def send_task(self) -> None:
         """Send the follower's task, unless it is waiting or running already."""
-        dramatiq.get_broker().enqueue(self.message(), delay=PAUSE_SECONDS * 1000)
+        dramatiq.get_broker().enqueue(self.message())
 
     def work(self) -> int:
         """The body of the follower's task."""

@@ -4,6 +4,7 @@ An app declares its followers in a module named `followers`, whose function `fol
 function is called each time, so it may read settings or the database.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -31,11 +32,15 @@ def backlogs(most: int | None = None) -> dict[str, Backlog]:
     return {name: follower.backlog(most) for name, follower in active_followers().items()}
 
 
-def wake_followers(**signal: Any) -> None:
+def wake(followers: Iterable[Follower]) -> None:
     # With no worker a task would only sit in the queue. `check_followers` sends it when workers return.
     if Worker.objects.live().exists():
-        for follower in active_followers().values():
+        for follower in followers:
             follower.send_task()
+
+
+def wake_followers(**signal: Any) -> None:
+    wake(active_followers().values())
 
 
 def catch_up_for_command() -> None:

@@ -1,0 +1,57 @@
+"""Declares the follower that copies to MongoDB."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import dramatiq
+from django.conf import settings
+from django.db.models import Model
+
+from importer.delivery.models import Delivery
+from importer.feeds.models import ImportLog, ImportStatus
+from importer.listings.followers.follower import Follower
+from importer.mirror.models import Collection, Progress
+from importer.mirror.status import mirror_status
+from scheduler.errors import Defer
+
+OUTAGE_SECONDS = 10
+
+
+class _MirrorFollower(Follower):
+    """It takes its batches in `sync`, which also copies import logs and deliveries over the same connection."""
+
+    def cursor_row(self) -> tuple[type[Model], object]:
+        return Progress, Collection.LISTINGS
+
+    def batches(self, *, wait: bool = True) -> Iterator[int]:
+        from importer.mirror.sync import MirrorError, sync
+
+        try:
+            yield from sync()
+        except MirrorError as error:
+            raise Defer(OUTAGE_SECONDS, str(error)) from None
+
+    def rebuild(self) -> None:
+        from importer.mirror.backlog import start_over
+
+        start_over()
+
+    def message(self) -> dramatiq.Message[Any]:
+        from importer.mirror.actors import sync_mirror
+
+        return sync_mirror.message_with_options(no_overlap_key="mirror")
+
+    def expects_more(self, done: int) -> bool:
+        return (
+            ImportLog.objects.filter(status=ImportStatus.RUNNING).exists()
+            or Delivery.objects.unfiled().exclude(token=None).exists()
+            or bool(mirror_status(most=1).due)
+        )
+
+
+def mirror_follower() -> Follower:
+    return _MirrorFollower("mirror", handle=None, is_on=bool(settings.MONGODB_URI))
+
+
+def followers() -> list[Follower]:
+    return [mirror_follower()]
