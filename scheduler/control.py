@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 import dramatiq
@@ -16,8 +16,15 @@ from scheduler.models import PausedQueue, Task
 from scheduler.store import queries
 from scheduler.store.states import UNFINISHED, State
 
-Tasks = QuerySet[Task] | Iterable[UUID | str] | UUID | str
+OneTask = Task | dramatiq.Message[Any] | UUID | str
+Tasks = QuerySet[Task] | Iterable[OneTask] | OneTask
 BATCH = 2_000
+
+
+class Stopped(NamedTuple):
+    cancelled: int
+    # Running tasks, which stop at their next progress report.
+    asked: int
 
 
 def send_many(
@@ -29,18 +36,29 @@ def send_many(
 
 
 def retry(tasks: Tasks) -> int:
-    """Give dead letters a fresh set of attempts. One whose no-overlap key is in use stays as it is."""
+    """Give dead letters a fresh set of attempts, and return how many are dead letters no more.
+
+    Only one task can hold a no-overlap key. A dead letter whose key is in use is dismissed if the holder does
+    the same work, and otherwise stays as it is.
+    """
     dead = _select(tasks).filter(state=State.FAILED)
     afresh = {"state": State.ENQUEUED, "run_at": Now(), "finished_at": None, "cancel_requested": False}
     afresh |= {"attempts": 0, "crashes": 0}
     retried = dead.filter(no_overlap_key=None).update(**afresh)
-    for pk in dead.order_by("-run_at").values_list("pk", flat=True):
+    for task in dead.order_by("-run_at"):
         try:
             with transaction.atomic():
-                retried += Task.objects.filter(pk=pk, state=State.FAILED).update(**afresh)
+                retried += Task.objects.filter(pk=task.pk, state=State.FAILED).update(**afresh)
         except IntegrityError:
-            continue
+            holders = Task.objects.filter(no_overlap_key=task.no_overlap_key, state__in=UNFINISHED)
+            if any(_work_of(holder) == _work_of(task) for holder in holders):
+                retried += dismiss(task)
     return retried
+
+
+def dismiss(tasks: Tasks) -> int:
+    """Cancel dead letters whose work is no longer needed. They keep their error and their attempts."""
+    return _select(tasks).filter(state=State.FAILED).update(state=State.CANCELLED)
 
 
 def discard(tasks: Tasks) -> int:
@@ -58,9 +76,17 @@ def discard(tasks: Tasks) -> int:
 
 def cancel(tasks: Tasks) -> int:
     """Cancel waiting tasks now, and running ones at their next progress report."""
+    return sum(stop(tasks))
+
+
+def stop(tasks: Tasks) -> Stopped:
+    """Like `cancel`, but it tells the tasks that have ended from those that were only asked to stop."""
     ids = list(_select(tasks).filter(state__in=UNFINISHED).values_list("pk", flat=True))
     # One long statement would keep running tasks locked, and their leases from being renewed.
-    return sum(queries.cancel(ids[start : start + BATCH]) for start in range(0, len(ids), BATCH))
+    states = [
+        state for start in range(0, len(ids), BATCH) for state in queries.stop(ids[start : start + BATCH])
+    ]
+    return Stopped(states.count(State.CANCELLED), states.count(State.PROCESSING))
 
 
 def expedite(task: UUID | str) -> None:
@@ -80,7 +106,25 @@ def resume_queue(name: str) -> None:
     PausedQueue.objects.filter(name=name).delete()
 
 
+def _work_of(task: Task) -> tuple[object, ...]:
+    return task.actor, task.message.args, task.message.kwargs
+
+
 def _select(tasks: Tasks) -> QuerySet[Task]:
     if isinstance(tasks, QuerySet):
-        return tasks.order_by()
-    return Task.objects.filter(pk__in=[tasks] if isinstance(tasks, UUID | str) else list(tasks))
+        query = tasks.query
+        if not (
+            query.is_sliced or query.combinator or query.distinct or query.group_by or query.values_select
+        ):
+            return tasks.order_by()
+        # Django cannot filter, lock or update these. Their ids are read once, so that a slice does not move on.
+        tasks = list(tasks.values_list("pk", flat=True))
+    if isinstance(tasks, Task | dramatiq.Message | UUID | str):
+        tasks = [tasks]
+    return Task.objects.filter(pk__in=[_id_of(task) for task in tasks])
+
+
+def _id_of(task: OneTask) -> UUID | str:
+    if isinstance(task, dramatiq.Message):
+        return task.message_id
+    return task.pk if isinstance(task, Task) else task

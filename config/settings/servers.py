@@ -71,14 +71,15 @@ def _sentinels(text: str) -> list[tuple[str, int]]:
 
 # The Sentinels to ask for the master, as host:port. With these, the host and port of REDIS_URL are unused.
 REDIS_SENTINELS: list[tuple[str, int]] = []
-# The master's name in sentinel.conf, and the Sentinels' own password if they have one.
+# The master's name in sentinel.conf, and the Sentinels' own user name and password if they have them.
 REDIS_SENTINEL_MASTER = env.text("REDIS_SENTINEL_MASTER", "mymaster")
+REDIS_SENTINEL_USERNAME = env.text("REDIS_SENTINEL_USERNAME")
 REDIS_SENTINEL_PASSWORD = env.text("REDIS_SENTINEL_PASSWORD")
 # Whether REDIS_URL names a node of a Redis Cluster.
 REDIS_CLUSTER = not EMBEDDED and env.flag("REDIS_CLUSTER", False)
 
 if EMBEDDED:
-    # A stray REDIS_URL is ignored: two databases that share queues take each other's hints.
+    # A stray REDIS_URL is ignored: two databases that share queues would take each other's wake-ups.
     REDIS_URL = _home.redis_url
 else:
     REDIS_SENTINELS = env.parsed("REDIS_SENTINELS", [], _sentinels, "a list of host:port", secret=True)

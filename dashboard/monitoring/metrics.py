@@ -17,8 +17,8 @@ from importer.feeds.models import Feed
 from importer.feeds.models.imports import COUNTS
 from importer.mirror.status import mirror_status
 from scheduler.broker import redis_client
-from scheduler.broker.registry import URGENT_QUEUES, actors
 from scheduler.models import AttemptTotal, Worker
+from scheduler.process.registry import URGENT_QUEUES, actors
 from scheduler.store import counts
 from scheduler.store.states import Outcome, State
 

@@ -43,6 +43,7 @@ def _through_sentinel(options: dict[str, Any]) -> redis.Redis:
     if options.pop("connection_class", None):
         options["ssl"] = True
     asking = {name: value for name, value in options.items() if name.startswith(("socket_", "ssl"))}
+    asking["username"] = settings.REDIS_SENTINEL_USERNAME or None
     asking["password"] = settings.REDIS_SENTINEL_PASSWORD or None
     sentinel = redis.Sentinel(settings.REDIS_SENTINELS, sentinel_kwargs=asking)
     master: redis.Redis = sentinel.master_for(settings.REDIS_SENTINEL_MASTER, **options)

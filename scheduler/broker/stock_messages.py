@@ -6,14 +6,14 @@ from typing import cast
 import dramatiq
 
 from scheduler.broker.redis_client import client
-from scheduler.broker.registry import declared_queues
+from scheduler.process.registry import declared_queues
 
 logger = logging.getLogger(__name__)
 
 NEWEST = 100
 
 
-class ForeignMessages:
+class StockMessageWatch:
     """They are left in place, since they may belong to another program that shares this Redis."""
 
     def __init__(self) -> None:

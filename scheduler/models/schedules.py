@@ -11,9 +11,10 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from scheduler.broker.registry import actors
 from scheduler.models.tasks import Task
-from scheduler.periodic.slots import Rule
+from scheduler.process.registry import actors, check_arguments
+from scheduler.recurrence import Rule
+from scheduler.signals import schedule_saved
 from scheduler.store.states import State
 
 
@@ -49,9 +50,7 @@ class Schedule(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        """An edit takes effect at once: the tasks made ahead of time are made again."""
-        from scheduler.periodic.schedules import create_tasks
-
+        """A new or edited schedule takes effect at once: its tasks up to the next tick are made here."""
         with transaction.atomic():
             now = timezone.now()
             self.next_slot = next(self.rule.slots_after(now), None)
@@ -60,11 +59,12 @@ class Schedule(models.Model):
             super().save(*args, **kwargs)
             if stored_name:
                 _withdraw_tasks_ahead(stored_name[0])
-                create_tasks(self, now)
+            schedule_saved.send(Schedule, schedule=self, now=now)
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        _withdraw_tasks_ahead(self.name)
-        return super().delete(*args, **kwargs)
+        with transaction.atomic():
+            _withdraw_tasks_ahead(self.name)
+            return super().delete(*args, **kwargs)
 
     @property
     def rule(self) -> Rule:
@@ -80,6 +80,7 @@ class Schedule(models.Model):
         if self.actor not in actors():
             raise ValidationError({"actor": f"No actor is named {self.actor!r}."})
         try:
+            check_arguments(self.actor, self.args, self.kwargs)
             self.rule.check(timezone.now())
         except ValueError as error:
             raise ValidationError(str(error)) from None

@@ -7,10 +7,10 @@ from typing import Any
 from django.conf import settings
 from dramatiq import Actor, Message
 
-from scheduler.broker.registry import actors
 from scheduler.control import send_many
 from scheduler.models import Schedule, Task
 from scheduler.periodic.slots import Rule, is_missed, plan, start_of_minute
+from scheduler.process.registry import actors
 from scheduler.running import fenced
 from scheduler.store.states import State
 
@@ -52,6 +52,11 @@ def create_tasks(schedule: Schedule, now: datetime) -> int:
     send_many(messages)
     row.update(next_slot=next_slot, error="")
     return len(messages)
+
+
+def plan_saved_schedule(schedule: Schedule, now: datetime, **signal: Any) -> None:
+    """Without this, the slots between a save and the next tick would be late or missed."""
+    create_tasks(schedule, now)
 
 
 def run_now(schedule: Schedule) -> Message[Any]:

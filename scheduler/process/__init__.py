@@ -1,1 +1,1 @@
-"""What every Jobmill process shares: supervision, logs and console output."""
+"""What every Jobmill process shares: its actors, supervision, logs and console output."""

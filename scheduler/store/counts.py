@@ -4,11 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Max, Sum
-from django.db.models.functions import Now
-
-from scheduler.broker.registry import declared_queues
-from scheduler.models import Leader, PausedQueue, Task, TaskCount, Worker
+from scheduler.process.registry import declared_queues
+from scheduler.store.sql import fetch, fetch_value
 from scheduler.store.states import State
 
 
@@ -22,37 +19,44 @@ class QueueStats:
 
 def task_counts() -> dict[str, int]:
     """The number of tasks in each state."""
-    counts = TaskCount.objects.values_list("state").annotate(Sum("tasks"))
+    counts = fetch("SELECT state, sum(tasks)::bigint FROM scheduler_taskcount GROUP BY state")
     return dict.fromkeys(State.values, 0) | dict(counts)
 
 
 def queue_stats() -> list[QueueStats]:
     """Every queue that an actor declares, that holds tasks or that is paused. Three queries."""
-    counts = list(TaskCount.objects.values_list("queue", "state").annotate(Sum("tasks")))
-    paused = set(PausedQueue.objects.values_list("name", flat=True))
-    names = sorted(declared_queues() | paused | {queue for queue, _, tasks in counts if tasks})
+    counts = fetch(
+        "SELECT queue, state, sum(tasks)::bigint FROM scheduler_taskcount GROUP BY 1, 2 HAVING sum(tasks) <> 0"
+    )
+    paused = {name for (name,) in fetch("SELECT name FROM scheduler_pausedqueue")}
+    names = sorted(declared_queues() | paused | {queue for queue, _, _ in counts})
     queues = {name: QueueStats(name, name in paused) for name in names}
     for queue, state, tasks in counts:
-        if tasks:
-            queues[queue].tasks[state] = tasks
-    ready = Task.objects.filter(state=State.ENQUEUED).order_by("run_at").values_list("queue", "run_at")
-    oldest = [ready.filter(queue=name)[:1] for name in names]
-    for queue, run_at in oldest[0].union(*oldest[1:], all=True):
+        queues[queue].tasks[state] = tasks
+    oldest = """
+        SELECT name, (SELECT min(run_at) FROM scheduler_task WHERE state = 'ENQUEUED' AND queue = name)
+        FROM unnest(%(names)s::text[]) AS name"""
+    for queue, run_at in fetch(oldest, names=names):
         queues[queue].oldest_ready_at = run_at
     return list(queues.values())
 
 
 def workers_by_queue() -> Counter[str]:
     """How many live worker processes serve each queue."""
-    served = Worker.objects.live().values_list("queues", flat=True)
-    return Counter(queue for queues in served for queue in queues)
+    sql = """
+        SELECT jsonb_array_elements_text(queues) FROM scheduler_worker
+        WHERE seen_at > statement_timestamp() - make_interval(secs => %(lease)s)"""
+    return Counter(queue for (queue,) in fetch(sql))
 
 
 def leader_name() -> str | None:
-    return Leader.objects.filter(lease_until__gt=Now()).values_list("worker", flat=True).first()
+    name: str | None = fetch_value(
+        "SELECT worker FROM scheduler_leader WHERE lease_until > statement_timestamp()"
+    )
+    return name
 
 
 def last_tick_at() -> datetime | None:
     """When a scheduler last sent a tick, whether or not a worker has run it."""
-    latest: datetime | None = Task.objects.filter(actor="tick").aggregate(at=Max("run_at"))["at"]
+    latest: datetime | None = fetch_value("SELECT max(run_at) FROM scheduler_task WHERE actor = 'tick'")
     return latest

@@ -13,7 +13,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import connection
 
-from scheduler.periodic.slots import MISSED_AFTER
+from scheduler.recurrence import MISSED_AFTER
 
 
 class Hint(NamedTuple):
@@ -162,7 +162,11 @@ def finish(endings: Sequence[Row]) -> set[UUID]:
 
 
 def cancel(ids: Sequence[UUID]) -> int:
-    """End those of the tasks that wait, and mark those that run."""
+    return len(stop(ids))
+
+
+def stop(ids: Sequence[UUID]) -> list[str]:
+    """End those of the tasks that wait, and mark those that run. Returns the state of each."""
     # Constraints are first checked on the row as this statement's snapshot has it, which may hold a lease.
     sql = """
         WITH chosen AS MATERIALIZED (
@@ -174,8 +178,8 @@ def cancel(ids: Sequence[UUID]) -> int:
             finished_at = CASE WHEN waits THEN statement_timestamp() END,
             run_at = least(run_at, statement_timestamp())
         FROM chosen WHERE task.id = chosen.id AND (waits OR runs)
-        RETURNING true"""
-    return len(_rows(sql, ids=_array(ids)))
+        RETURNING state"""
+    return [state for (state,) in _rows(sql, ids=_array(ids))]
 
 
 def is_cancel_requested(task: UUID, token: UUID) -> bool | None:

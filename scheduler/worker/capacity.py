@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable
 from uuid import UUID
 
-from scheduler.broker.registry import URGENT_QUEUES
+from scheduler.process.registry import URGENT_QUEUES
 from scheduler.running import Run
 
 

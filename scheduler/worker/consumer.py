@@ -11,7 +11,7 @@ from scheduler.broker import ready_set
 from scheduler.running import Run
 from scheduler.store import outcomes, queries
 from scheduler.worker.capacity import Floor
-from scheduler.worker.loop import PAUSE_AFTER_ERROR, Trouble
+from scheduler.worker.loop import PAUSE_AFTER_ERROR, FailureLog
 
 # During a rolling deploy, another worker may know an actor that this one does not.
 UNKNOWN_ACTOR_GRACE_SECONDS = 600
@@ -26,7 +26,7 @@ class ClaimingConsumer(dramatiq.Consumer):
         self.worker = worker
         self.ready: deque[Run] = deque()
         self.suspect: Run | None = None
-        self.trouble = Trouble(f"The queue {queue}")
+        self.failures = FailureLog(f"The queue {queue}")
 
     def __next__(self) -> Run | None:
         if not self.ready:
@@ -36,10 +36,10 @@ class ClaimingConsumer(dramatiq.Consumer):
                 else:
                     self._claim()
             except Exception as error:
-                self.trouble.note(error)
+                self.failures.note(error)
                 time.sleep(PAUSE_AFTER_ERROR)
             else:
-                self.trouble.clear()
+                self.failures.clear()
         return self.ready.popleft() if self.ready else None
 
     def ack(self, message: dramatiq.MessageProxy) -> None:

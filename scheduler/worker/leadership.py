@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from django.conf import settings
 
-from scheduler.broker.stock_messages import ForeignMessages
+from scheduler.broker.stock_messages import StockMessageWatch
 from scheduler.models import Leader, Worker
 from scheduler.store import queries
 from scheduler.worker import sweep
@@ -35,7 +35,7 @@ class Leadership:
         self._last_beat: float | None = None
         self._rescue_from = 0.0
         self._tidy_from = 0.0
-        self._foreign = ForeignMessages()
+        self._stock_messages = StockMessageWatch()
 
     def beat_if_due(self) -> None:
         lease = settings.TASK_LEASE_SECONDS
@@ -64,7 +64,7 @@ class Leadership:
         if now >= self._tidy_from:
             self._tidy_from = now + SWEEPS_BETWEEN_TIDYING * interval
             sweep.tidy()
-            self._foreign.report_new()
+            self._stock_messages.report_new()
         sweep.replenish()
         until_due = queries.seconds_until_next_due()
         return interval if until_due is None else min(interval, max(until_due, SHORTEST_WAIT))

@@ -13,7 +13,7 @@ OUTAGES = (InterfaceError, OperationalError, RedisError)
 PAUSE_AFTER_ERROR = 0.5
 
 
-class Trouble:
+class FailureLog:
     """Logs a failure once for as long as it lasts, and drops the connection that it may have broken."""
 
     def __init__(self, activity: str) -> None:
@@ -46,16 +46,16 @@ class Loop(threading.Thread):
         self.stopped = threading.Event()
 
     def run(self) -> None:
-        trouble = Trouble(self.name)
+        failures = FailureLog(self.name)
         wait = self.first_wait
         while not self.stopped.wait(wait):
             try:
                 wait = self.step()
             except Exception as error:
-                trouble.note(error)
+                failures.note(error)
                 wait = PAUSE_AFTER_ERROR
             else:
-                trouble.clear()
+                failures.clear()
         connection.close()
 
     def stop(self) -> None:

@@ -13,8 +13,9 @@ from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
 from scheduler import running
 from scheduler.broker.durable import DurableBroker
-from scheduler.broker.registry import URGENT_QUEUES
+from scheduler.process.registry import URGENT_QUEUES
 from scheduler.process.supervisor import StopSignals
+from scheduler.signals import process_started
 from scheduler.store import outcomes, queries
 from scheduler.worker.capacity import Floor
 from scheduler.worker.consumer import ClaimingConsumer
@@ -57,6 +58,7 @@ class WorkerProcess:
     def run(self, signals: StopSignals) -> None:
         """Work until a signal comes or a thread is lost. Then the caller must end the process."""
         self.dramatiq.broker.emit_after("process_boot")
+        process_started.send_robust(None, queues=self.dramatiq.consumer_whitelist)
         for loop in self.loops:
             loop.start()
         self.dramatiq.start()

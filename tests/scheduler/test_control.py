@@ -29,8 +29,22 @@ def test_of_dead_letters_with_one_no_overlap_key_only_the_latest_is_retried():
     for _ in range(2):
         latest = explode.send_with_options(args=("Fail",), no_overlap_key="feed")
         work_off()
-    assert control.retry(Task.objects.all()) == 1
+    assert control.retry(Task.objects.all()) == 2
     assert task_of(latest).state == State.ENQUEUED
+    assert Task.objects.get(state=State.CANCELLED).error == "Fail: boom"
+
+
+def test_a_dead_letter_stays_while_other_work_holds_its_key():
+    dead = explode.send_with_options(args=("Fail",), no_overlap_key="feed")
+    work_off()
+    explode.send_with_options(args=("Fail", "other"), no_overlap_key="feed")
+    assert control.retry(dead) == 0
+    assert task_of(dead).state == State.FAILED
+
+
+def test_stop_tells_what_has_ended_from_what_was_asked_to():
+    claim(control.send_many(echo.message() for _ in range(3))[0])
+    assert control.stop(Task.objects.all()) == control.Stopped(cancelled=2, asked=1)
 
 
 def test_discard_deletes_only_dead_letters():
@@ -114,3 +128,24 @@ def test_progress_is_stored_with_the_next_renewal_whatever_its_values(reported, 
         report_progress(*reported)
     queries.renew([run.as_row()])
     assert Task.objects.values_list("progress_done", "progress_total", "progress_text").get() == stored
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        lambda tasks: tasks.order_by("run_at")[:2],
+        lambda tasks: tasks.order_by("run_at").values_list("pk", flat=True)[:2],
+        lambda tasks: tasks.order_by("run_at")[:1].union(tasks.order_by("-run_at")[:1]),
+        lambda tasks: list(tasks[:2]),
+        lambda tasks: [task.message for task in tasks[:2]],
+    ],
+    ids=["slice", "slice of ids", "union", "tasks", "messages"],
+)
+@pytest.mark.parametrize("action", [control.cancel, control.retry, control.discard])
+def test_any_selection_of_tasks_changes_those_and_no_more(action, choose):
+    control.send_many(explode.message("Fail") for _ in range(5))
+    if action is not control.cancel:
+        work_off()
+    untouched = Task.objects.filter(state=Task.objects.first().state)
+    assert action(choose(untouched)) == 2
+    assert untouched.count() == 3

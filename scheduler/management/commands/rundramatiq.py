@@ -10,8 +10,8 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 
-from scheduler.broker.registry import declared_queues
 from scheduler.process.console import JobmillCommand, positive_int
+from scheduler.process.registry import declared_queues
 from scheduler.process.supervisor import Child, StopSignals, supervise
 from scheduler.worker.process import WorkerProcess
 

@@ -12,7 +12,8 @@ from django.db import connection
 
 from scheduler.actors import send_tick
 from scheduler.process.console import JobmillCommand
-from scheduler.worker.loop import OUTAGES, Trouble
+from scheduler.signals import process_started
+from scheduler.worker.loop import OUTAGES, FailureLog
 
 
 class Ticker(periodiq.Scheduler):
@@ -20,18 +21,18 @@ class Ticker(periodiq.Scheduler):
 
     def __init__(self) -> None:
         super().__init__(actors=[SimpleNamespace(options={"periodic": periodiq.cron("* * * * *")})])
-        self.trouble = Trouble("The scheduler")
+        self.failures = FailureLog("The scheduler")
 
     def send_actors(self, actors: object, now: datetime) -> None:
         while True:
             try:
                 send_tick(now)
             except OUTAGES as error:
-                self.trouble.note(error)
+                self.failures.note(error)
                 time.sleep(1)
                 now = now.now(now.tzinfo)
             else:
-                self.trouble.clear()
+                self.failures.clear()
                 connection.close()
                 return
 
@@ -45,6 +46,7 @@ class Command(JobmillCommand):
         time.tzset()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
+            process_started.send_robust(None, queues=set())
             ticker = Ticker()
             ticker.schedule()
             ticker.loop()

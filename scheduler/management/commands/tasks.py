@@ -60,7 +60,12 @@ class Command(CommandGroup):
 
     def cancel(self, **options: Any) -> None:
         """Cancel waiting tasks, and running ones at their next progress report."""
-        self._apply(control.cancel, "Cancelled", "Only an unfinished task can be cancelled.", **options)
+        stopped = control.stop(_named(**options))
+        asked = f" Asked {_counted(stopped.asked, 'running task')} to stop." if stopped.asked else ""
+        if sum(stopped) < (named := len(set(options["ids"]))):
+            reason = "Only an unfinished task can be cancelled."
+            raise CommandError(f"Cancelled {stopped.cancelled} of {named}.{asked} {reason}")
+        self.stdout.write(f"Cancelled {_counted(stopped.cancelled, 'task')}.{asked}")
 
     def pause(self, queue: str, **options: Any) -> None:
         """Start no more tasks of a queue."""
@@ -73,12 +78,20 @@ class Command(CommandGroup):
         self.stdout.write(f"Resumed the queue {queue}.")
 
     def _apply(self, action: Callable[[control.Tasks], int], verb: str, reason: str, **options: Any) -> None:
-        if not any(options[name] for name in ("ids", "actor", "queue", "every")):
-            raise CommandError("Name the tasks: give their ids, --actor, --queue or --all.")
-        count, named = action(_chosen(**options)), len(set(options["ids"]))
+        count, named = action(_named(**options)), len(set(options["ids"]))
         if count < named:
             raise CommandError(f"{verb} {count} of {named}. {reason}")
-        self.stdout.write(f"{verb} {count} task{'' if count == 1 else 's'}.")
+        self.stdout.write(f"{verb} {_counted(count, 'task')}.")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _named(**options: Any) -> QuerySet[Task]:
+    if not any(options[name] for name in ("ids", "actor", "queue", "every")):
+        raise CommandError("Name the tasks: give their ids, --actor, --queue or --all.")
+    return _chosen(**options)
 
 
 def _add_filters(parser: ArgumentParser) -> None:

@@ -31,3 +31,10 @@ def test_sentinels_are_read_as_people_write_them_and_tls_carries_over(settings):
 def test_a_wrong_setting_is_named(env, complaint):
     with pytest.raises(ImproperlyConfigured, match=complaint), using_redis(env):
         pass
+
+
+def test_the_sentinels_have_a_user_name_of_their_own():
+    env = {"REDIS_URL": "redis://app:a@/0", "REDIS_SENTINELS": "one"}
+    with using_redis(env | {"REDIS_SENTINEL_USERNAME": "watcher", "REDIS_SENTINEL_PASSWORD": "b"}):
+        asking = client().connection_pool.sentinel_manager.sentinel_kwargs
+    assert (asking["username"], asking["password"]) == ("watcher", "b")

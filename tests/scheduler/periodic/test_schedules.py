@@ -24,7 +24,7 @@ def minute():
 
 
 def stored(next_slot, name="mine", actor="echo", **fields):
-    schedule = Schedule.objects.create(name=name, actor=actor, **fields)
+    [schedule] = Schedule.objects.bulk_create([Schedule(name=name, actor=actor, **fields)])
     Schedule.objects.filter(pk=schedule.pk).update(next_slot=next_slot)
     return schedule
 
@@ -110,6 +110,8 @@ def test_a_broken_schedule_keeps_its_reason_and_stops_no_other(minute):
         ({"actor": "retired"}, "No actor"),
         ({"cron": "daily"}, "not a cron rule"),
         ({"args": {"a": 1}}, "JSON list"),
+        ({"args": [1, 2]}, "do not fit echo: too many"),
+        ({"kwargs": {"valeu": 1}}, "valeu"),
     ],
 )
 def test_a_wrong_edit_is_refused(fields, complaint):
@@ -134,3 +136,14 @@ def test_a_declared_schedule_follows_the_code_and_keeps_edits_while_the_code_sta
     assert synced() == ("5 4 * * *", "Europe/Paris")
     actor.options = {}
     assert synced() is None
+
+
+def test_a_new_schedule_does_not_skip_its_first_minute():
+    Schedule.objects.create(name="mine", actor="echo", cron="* * * * *")
+    assert len(slots()) == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_schedule_can_be_deleted_outside_a_transaction():
+    Schedule.objects.create(name="mine", actor="echo", interval=HOUR).delete()
+    assert not Schedule.objects.exists()

@@ -6,7 +6,7 @@ from dramatiq.brokers.redis import RedisBroker
 
 from scheduler import control
 from scheduler.broker import ready_set
-from scheduler.broker.stock_messages import ForeignMessages
+from scheduler.broker.stock_messages import StockMessageWatch
 from scheduler.models import Task
 from scheduler.store.states import State
 from scheduler.worker import sweep
@@ -53,9 +53,9 @@ def test_a_stock_producers_message_is_reported_once_and_left_in_place(redis, cap
     stock.enqueue(echo.message(), delay=5_000)
     redis.rpush("dramatiq:default", "no such message")
 
-    foreign = ForeignMessages()
-    foreign.report_new()
-    foreign.report_new()
+    watch = StockMessageWatch()
+    watch.report_new()
+    watch.report_new()
 
     assert [record.levelname for record in caplog.records] == ["ERROR"] * 3
     assert caplog.text.count("A message for echo") == 2

@@ -140,7 +140,9 @@ class Queue(RuleBasedStateMachine):
 
     def retry(self, pk, task):
         is_allowed = task.state == State.FAILED and not self.holder_of(task.key)
-        assert control.retry(pk) == is_allowed
+        assert control.retry(pk) == (task.state == State.FAILED)
+        if task.state == State.FAILED:  # The holder of its key does the same work.
+            task.state = State.CANCELLED
         if is_allowed:
             self.tasks[pk] = Expected(State.ENQUEUED, task.key)
 
