@@ -1,7 +1,10 @@
 """Dates as feeds write them, read into UTC."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone
+from contextlib import suppress
+from datetime import UTC, datetime, time, timedelta, timezone
+
+from importer.normalise.monthnames import in_numbers
 
 _YEARS = range(1990, 2200)
 _MONTHS = {name: n for n, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)}  # noqa: SIM905
@@ -19,6 +22,12 @@ _RFC_822 = re.compile(
     r"(?:\w+, )?(\d\d?) ([A-Za-z]{3}) (\d{4}) (\d\d:\d\d(?::\d\d)?) ([+-]\d\d:?\d\d|[A-Z]+)"
 )
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
+# Microsoft's JSON gives milliseconds in UTC. The offset only says where the server is.
+_MICROSOFT = re.compile(r"\\?/Date\((\d{12,13})(?:[+-]\d{4})?\)\\?/")
+# A spreadsheet counts days from the last but one of 1899, and a time as a fraction of a day.
+_SERIAL = re.compile(r"([3-6]\d{4})(?:[.,](\d+))?")
+_DAY_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
+_TIME_OF_DAY = re.compile(r"\d[:T]\d|\d ?(?:h|[ap]\.?m)(?![a-z])|\d{9}", re.IGNORECASE)
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{2,4})\b")
 # JavaScript ends a date with the zone's name in words.
 _COMMENT = re.compile(r" \([^()]{6,}\)$")
@@ -39,28 +48,46 @@ def parse_date(text: str, date_format: str | None = None) -> datetime | None:
         return None
 
 
+def parse_expiry(text: str, date_format: str | None = None) -> datetime | None:
+    """Like `parse_date`, but a day with no time lasts until its last second, in UTC."""
+    moment = parse_date(text, date_format)
+    if moment is None or moment.time() != time.min or _TIME_OF_DAY.search(text):
+        return moment
+    return moment.replace(hour=23, minute=59, second=59)
+
+
 def _as_utc(moment: datetime) -> datetime:
     return moment.replace(tzinfo=UTC, microsecond=0)
 
 
 def _parse(text: str, date_format: str | None) -> datetime | None:
     if date_format:
-        try:
+        with suppress(ValueError):
             return datetime.strptime(text, date_format)  # noqa: DTZ007
-        except ValueError:
-            pass
     if (found := _RFC_822.fullmatch(text)) and (month := _MONTHS.get(found[2].lower())):
-        day, _, year, time, zone = found.groups()
-        moment = f"{year}-{month:02}-{day:0>2}T{time}"
+        day, _, year, clock, zone = found.groups()
+        moment = f"{year}-{month:02}-{day:0>2}T{clock}"
         if zone.isalpha():
             return datetime.fromisoformat(moment).replace(tzinfo=_ZONES.get(zone))
         return datetime.fromisoformat(moment + zone)
+    if moment := _parse_number(text):
+        return moment
+    with suppress(ValueError):
+        return datetime.fromisoformat(text.removesuffix(" UTC"))
+    with suppress(ValueError):
+        return _parse_loosely(text)
+    rewritten = in_numbers(text)
+    return _parse_loosely(rewritten) if rewritten else None
+
+
+def _parse_number(text: str) -> datetime | None:
     if found := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(found[1]), UTC)
-    try:
-        return datetime.fromisoformat(text.removesuffix(" UTC"))
-    except ValueError:
-        return _parse_loosely(text)
+    if found := _MICROSOFT.fullmatch(text):
+        return datetime.fromtimestamp(int(found[1]) // 1000, UTC)
+    if found := _SERIAL.fullmatch(text):
+        return _DAY_ZERO + timedelta(days=int(found[1]), seconds=round(float(f"0.{found[2] or 0}") * 86_400))
+    return None
 
 
 def _parse_loosely(text: str) -> datetime | None:
@@ -71,12 +98,12 @@ def _parse_loosely(text: str) -> datetime | None:
         first, second = int(found[1]), int(found[3])
         # Dates written with dots put the day first everywhere. 01/02/2026 could be either.
         day_first = found[2] == "." or first > 12
-        # 26-06-10 could start with its year.
+        # A date such as 26-06-10 could start with its year.
         if found[2] == "-" and len(found[4]) == 2:
             return None
         if not day_first and second <= 12 and first != second:
             return None
-    # dateutil fills what is missing from the default, so two defaults agree only on a whole date.
+    # dateutil fills in what is missing from a default. Under two defaults, only a whole date reads the same.
     one, other = (
         parser.parse(
             _ZONE_BEFORE_OFFSET.sub(" ", _COMMENT.sub("", text)),

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from importer.normalise.dates import parse_date
+from importer.normalise.dates import parse_date, parse_expiry
 from tests.importer.reading.helpers import item, read, rss
 
 
@@ -25,6 +25,14 @@ from tests.importer.reading.helpers import item, read, rss
         "3/13/26 9:30 PM",
         "1773437400",
         "1773437400000",
+        "/Date(1773437400000)/",
+        "\\/Date(1773437400000+0100)\\/",
+        "46094.8958333333",
+        "vendredi 13 mars 2026 à 21h30",
+        "Freitag, 13. März 2026, 22:30 MEZ",
+        "13. März 2026 um 21.30 Uhr",
+        "vie., 13 mar. 2026 22:30:00 +0100",
+        "2026年3月13日 21:30",
     ],
 )
 def test_ways_to_write_one_moment(text):
@@ -43,6 +51,11 @@ def test_ways_to_write_one_moment(text):
         "0000-00-00",
         "1970-01-01",
         "0",
+        "12345",
+        "janvier 2026",
+        "30 février 2026",
+        "du 3 au 5 janvier 2026",
+        "3 brumaire 2026",
     ],
 )
 def test_what_names_no_single_day_is_not_guessed(text):
@@ -58,3 +71,38 @@ def test_an_unreadable_or_future_date_is_left_empty_with_a_note(text):
     (entry,) = read(rss(item(pubDate=text))).entries
     assert (entry.outcome, entry.fields.posted_date) == ("kept", None)
     assert entry.warnings == (f'postedDate is left empty: "{text}" is not an unambiguous date in the past.',)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 janvier 2026",
+        "1er janv. 2026",
+        "1. Jänner 2026",
+        "1 de enero de 2026",
+        "1º de janeiro de 2026",
+        "1 gennaio 2026",
+        "1 stycznia 2026",
+        "1 января 2026 г.",
+        "2026. január 1.",
+        "janvier 1, 2026",
+        "46023",
+        "46023.0",
+        "2026-01-01",
+        "20260101",
+        "January 1st, 2026",
+        "Thu, 01 Jan 2026",
+    ],
+)
+def test_a_day_starts_at_midnight_and_as_an_expiry_lasts_to_its_end(text):
+    assert parse_date(text) == datetime(2026, 1, 1, tzinfo=UTC)
+    assert parse_expiry(text) == datetime(2026, 1, 1, 23, 59, 59, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2026-01-01T00:00:00Z", "2026-01-01 09:00", "Jan 1 2026 12 am", "1767225600", "/Date(1767225600000)/"],
+)
+def test_an_expiry_with_a_time_keeps_it(text):
+    assert parse_date(text)
+    assert parse_expiry(text) == parse_date(text)
