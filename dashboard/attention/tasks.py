@@ -10,8 +10,8 @@ from redis import RedisError
 
 from dashboard.attention.concern import Concern, Kind
 from scheduler.broker import redis_client
-from scheduler.broker.registry import URGENT_QUEUES, actors
 from scheduler.models import Schedule
+from scheduler.process.registry import URGENT_QUEUES, actors
 from scheduler.store import counts
 from scheduler.store.states import State
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from scheduler import control
 from scheduler.models import Leader, PausedQueue, Schedule, Task, Worker
+from scheduler.store import queries
 from tests.actors import echo
 from tests.dashboard.admin.records import dead_letter
 from tests.harness import work_off
@@ -96,3 +97,22 @@ def test_the_leader_and_a_silent_worker_are_marked(viewer):
     Leader.objects.create(worker="first", lease_until=timezone.now() + hour)
     badges = re.findall(r'jm-badge[^"]*">(\w+)', viewer.read("/admin/scheduler/worker/"))
     assert badges == ["Live", "Leader", "Silent"]
+
+
+def test_a_running_task_is_only_asked_to_stop(operator):
+    running, waiting = echo.send().message_id, echo.send().message_id
+    queries.claim([running], "test", even_if_held=True)
+    told = operator.act("cancel_tasks", running, waiting)
+    assert told.startswith("Cancelled 1 task. 1 running task was asked to stop.")
+    assert "Asked to stop" in operator.read(f"{TASKS}{running}/change/")
+
+
+@pytest.mark.parametrize(
+    "url", [TASKS, SCHEDULES, "/admin/scheduler/pausedqueue/", "/admin/delivery/delivery/"]
+)
+def test_a_page_of_waiting_work_says_when_no_worker_runs(viewer, url):
+    assert "No worker is running" in viewer.read(url)
+    Worker.objects.create(
+        name="w", host="here", pid=1, threads=1, queues=["default"], seen_at="2999-01-01T00:00Z"
+    )
+    assert "No worker is running" not in viewer.read(url)

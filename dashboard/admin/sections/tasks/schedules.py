@@ -4,24 +4,22 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
-from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from unfold.widgets import UnfoldAdminSelectWidget
 
-from dashboard.admin.sections.tasks.tasks import actor_choices
+from dashboard.admin.sections.tasks.forms import RuleForm, ScheduleForm
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import action
-from dashboard.admin.shared.forms import JsonField, code, line
 from dashboard.admin.shared.pages import Page, View, is_superuser
 from dashboard.admin.shared.reporting import Result, tally
 from scheduler.models import Schedule
 from scheduler.periodic import schedules
 
 RUNS_SHOWN = 8
+REMOVABLE = Q(declared_rule="") | ~Q(error="")
 
 
 @action(Schedule, "Run now", "bolt", "scheduler.change_schedule")
@@ -71,10 +69,12 @@ def resume_schedules(chosen: QuerySet[Schedule]) -> Result:
     "scheduler.delete_schedule",
     offered_for=lambda schedule: not schedule.declared_rule or schedule.error,
     question="Remove {}? Its past runs stay.",
+    applies_to=REMOVABLE,
 )
 def remove_schedules(chosen: QuerySet[Schedule]) -> Result:
-    removed = [schedule.delete() for schedule in chosen]
-    return tally("Removed", len(removed), "schedule", "That schedule has been removed.")
+    removed = [schedule.delete() for schedule in chosen.filter(REMOVABLE)]
+    reason = "Nothing changed: it is gone already, or is declared in code, which would bring it back."
+    return tally("Removed", len(removed), "schedule", reason)
 
 
 def _set_paused(chosen: QuerySet[Schedule], paused: bool) -> int:
@@ -86,7 +86,7 @@ def _set_paused(chosen: QuerySet[Schedule], paused: bool) -> int:
 
 
 def _is_sound(schedule: Schedule) -> bool:
-    """A rule that code declares has passed no form."""
+    """Whether its rule can be used. One that is declared in code has not been checked by a form."""
     try:
         schedule.rule.check(timezone.now())
     except ValueError:
@@ -98,36 +98,12 @@ def _upcoming(schedule: Schedule, most: int) -> list[datetime]:
     return list(islice(schedule.upcoming(timezone.now()), most)) if _is_sound(schedule) else []
 
 
-class RuleForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = Schedule
-        fields = ("cron", "interval", "timezone")
-        labels = {"cron": "Cron rule"}
-        widgets = {"cron": line("0 9 * * MON-FRI"), "interval": line("00:15:00"), "timezone": line()}
-        help_texts = {"interval": "In place of a cron rule, as hours:minutes:seconds."}
-
-    def add_error(self, field: str | None, error: Any) -> None:
-        """The field, the model and its constraint each object to the same slip. One message is enough."""
-        super().add_error(field, error)
-        for errors in self.errors.values():
-            del errors[1:]
-
-
-class ScheduleForm(RuleForm):
-    actor = forms.ChoiceField(choices=actor_choices, widget=UnfoldAdminSelectWidget)
-    args = JsonField(list, label="Arguments", widget=code('["a name", 3]', 2))
-    kwargs = JsonField(dict, label="Keyword arguments", widget=code('{"force": true}', 2))
-
-    class Meta(RuleForm.Meta):
-        fields = ("name", "actor", *RuleForm.Meta.fields, "args", "kwargs")  # type: ignore[assignment]
-        widgets = RuleForm.Meta.widgets | {"name": line()}
-
-
 class SchedulePage(Page):
-    """Choosing the actor and its arguments is running any actor, so that is for superusers."""
+    """Whoever chooses a schedule's actor and arguments can run any actor, so only superusers may."""
 
     title, icon, add_label = "Schedules", "schedule", "Add a schedule"
     when_empty = ("No schedules yet", "The built-in ones appear at the scheduler's first tick.")
+    needs_workers = True
     detail_template = "dashboard/tasks/schedule.html"
     buttons = (run_schedules, pause_schedules, resume_schedules)
     list_display = ("schedule", "rule_", "state", "next_runs")

@@ -1,33 +1,29 @@
-"""Tasks, their attempts, and dead letters grouped by error."""
+"""Tasks and their attempts."""
 
-from inspect import signature
 from typing import Any
 
-from django import forms
 from django.contrib.admin import display
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Max, Q, QuerySet
-from django.db.models.functions import MD5
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from unfold.widgets import UnfoldAdminSelectWidget
 
+from dashboard.admin.sections.tasks.dead_letters import ErrorFilter, largest_groups
+from dashboard.admin.sections.tasks.forms import RunForm
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.filters import Filter, Options, same_labels
-from dashboard.admin.shared.forms import JsonField, code
+from dashboard.admin.shared.lists import PagedList
 from dashboard.admin.shared.pages import Page, View, is_superuser
 from dashboard.admin.shared.reporting import Result, tally
 from importer.feeds.models import ImportLog
 from scheduler import control
-from scheduler.broker.registry import actors
-from scheduler.models import Task
+from scheduler.models import Schedule, Task
+from scheduler.process.registry import actors
 from scheduler.store import counts
 from scheduler.store.states import UNFINISHED, State
 
-GROUPED_DEAD_LETTERS = 10_000
-MOST_GROUPS = 50
 MOST_ATTEMPTS_SHOWN = 50
 IS_DEAD = Q(state=State.FAILED)
 
@@ -49,10 +45,16 @@ def retry_tasks(tasks: QuerySet[Task]) -> Result:
     "scheduler.change_task",
     offered_for=lambda task: task.state in UNFINISHED and not task.cancel_requested,
     question="Cancel {}? A cancelled task cannot be started again. A running one is only asked to stop.",
-    applies_to=Q(state__in=UNFINISHED),
+    applies_to=Q(state__in=UNFINISHED, cancel_requested=False),
 )
 def cancel_tasks(tasks: QuerySet[Task]) -> Result:
-    return tally("Cancelled", control.cancel(tasks), "task", "Only an unfinished task can be cancelled.")
+    cancelled, asked = control.stop(tasks)
+    result = tally("Cancelled", cancelled, "task", "Only an unfinished task can be cancelled.")
+    if not asked:
+        return result
+    running = f"{cells.counted(asked, 'running task was', 'running tasks were')} asked to stop."
+    caveat = "A task stops at its next progress report, and may finish before that."
+    return Result(f"{result.done} {running} {caveat}".strip())
 
 
 @action(
@@ -68,14 +70,13 @@ def discard_tasks(tasks: QuerySet[Task]) -> Result:
     return tally("Discarded", control.discard(tasks), "task", "Only a dead letter can be discarded.")
 
 
-def actor_choices() -> list[tuple[str, str]]:
-    return [("", "Choose an actor"), *same_labels(sorted(actors()))]
-
-
 class StateFilter(Filter):
     parameter_name, title, drawn_as, everything = "state", "state", "tabs", "All"
 
     def options(self) -> Options:
+        # The counts are of all tasks, so they would mislead above a list that is narrowed in another way.
+        if any(value for name, value in self.request.GET.items() if name not in ("state", "p")):
+            return State.choices
         by_state = counts.task_counts()
         return ((state.value, cells.with_count(state.label, by_state[state])) for state in State)
 
@@ -94,29 +95,11 @@ class QueueFilter(Filter):
         return same_labels(queue.name for queue in counts.queue_stats())
 
 
-class ErrorFilter(Filter):
-    parameter_name, title, drawn_as = "error", "One kind of error", "tag"
+class ScheduleFilter(Filter):
+    parameter_name, title, everything = "schedule", "schedule", "From any schedule, or none"
 
-    def narrow(self, records: QuerySet[Task], value: str) -> QuerySet[Task]:
-        return (
-            records.alias(digest=MD5("error")).filter(state=State.FAILED, digest=value) if value else records
-        )
-
-
-class RunForm(forms.Form):
-    actor = forms.ChoiceField(choices=actor_choices, widget=UnfoldAdminSelectWidget)
-    args = JsonField(list, label="Arguments", widget=code('["a name", 3]'))
-    kwargs = JsonField(dict, label="Keyword arguments", widget=code('{"force": true}'))
-
-    def clean(self) -> None:
-        if not self.errors:
-            given = self.cleaned_data
-            try:
-                signature(actors()[given["actor"]].fn).bind(*given["args"], **given["kwargs"])
-            except TypeError as error:
-                raise forms.ValidationError(
-                    f"These arguments do not fit {given['actor']}: {error}."
-                ) from None
+    def options(self) -> Options:
+        return same_labels(Schedule.objects.values_list("name", flat=True))
 
 
 class TaskPage(Page):
@@ -127,11 +110,21 @@ class TaskPage(Page):
     detail_template = "dashboard/tasks/task.html"
     buttons = (retry_tasks, cancel_tasks, discard_tasks)
     list_display = ("task", "status", "queue", "attempts", "due", "took")
-    list_filter = (StateFilter, ActorFilter, QueueFilter, ErrorFilter)
+    list_filter = (StateFilter, ActorFilter, QueueFilter, ScheduleFilter, ErrorFilter)
     ordering = ("-run_at",)
+    search_fields = ("error",)
+    search_help_text = "Search errors"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
         return Task.objects.defer("encoded_result")
+
+    def total(self, shown: PagedList) -> str:
+        """Triggers keep exact counts by state."""
+        narrowing = {name: value for name, value in shown.params.items() if value}
+        if narrowing.keys() - {"state"}:
+            return super().total(shown)
+        by_state = counts.task_counts()
+        return f"{by_state.get(narrowing['state'], 0) if narrowing else sum(by_state.values()):,}"
 
     def task(self, task: Task) -> str:
         return cells.with_note(task.actor, cells.arguments(task))
@@ -161,15 +154,13 @@ class TaskPage(Page):
 
     def dead_letters(self, request: HttpRequest) -> HttpResponse:
         self.require(request, "view")
-        newest = (
-            Task.objects.filter(state=State.FAILED).order_by("-run_at").values("pk")[:GROUPED_DEAD_LETTERS]
-        )
-        groups = Task.objects.filter(pk__in=newest).values("actor", "error", digest=MD5("error"))
-        largest = groups.annotate(tasks=Count("*"), latest=Max("finished_at")).order_by("-tasks", "-latest")
-        shown = list(largest[:MOST_GROUPS])
-        total = counts.task_counts()[State.FAILED]
-        context = {"groups": shown, "total": total, "shown": sum(g["tasks"] for g in shown), "live": True}
-        return self.render(request, "dashboard/tasks/dead_letters.html", "Dead letters", **context)
+        words = request.GET.get("q", "").replace("\0", "")
+        dead_letters, _ = self.get_search_results(request, Task.objects.filter(IS_DEAD), words)
+        groups = largest_groups(dead_letters)
+        total = dead_letters.count() if words else counts.task_counts()[State.FAILED]
+        context = {"groups": groups, "total": total, "shown": sum(group["tasks"] for group in groups)}
+        template = "dashboard/tasks/dead_letters.html"
+        return self.render(request, template, "Dead letters", words=words, live=True, **context)
 
     def run(self, request: HttpRequest) -> HttpResponse:
         if not is_superuser(request):
