@@ -16,6 +16,8 @@ from scheduler.process.supervisor import is_supervised
 
 # These use no server, or look after the servers themselves.
 SELF_SUFFICIENT = {"check", "diffsettings", "down", "makemigrations", "sendtestemail", "up"}
+# These use no model, and loading the apps would take longer than all of their work.
+NEED_NO_APPS = {"platforms", "preview_feed"}
 USE_MONGODB = {"mirror", "rundramatiq"}
 
 
@@ -42,8 +44,7 @@ def main() -> None:
 
 def _run(argv: list[str]) -> None:
     command = argv[1] if len(argv) > 1 else "help"
-    if command == "preview_feed":
-        # It uses no model, and loading the apps would take longer than all of its work.
+    if command in NEED_NO_APPS:
         logging.config.dictConfig(settings.LOGGING)
         load_command_class("importer.feeds", command).run_from_argv(argv)
         return

@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    *env.words("JOBMILL_APPS"),  # Your own Django apps. Their tasks.py and actors.py are found.
 ]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

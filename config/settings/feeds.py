@@ -7,6 +7,10 @@ from config import env
 FEED_HOST_LIMIT = env.number("FEED_HOST_LIMIT", 2, least=1, most=1000)
 FEED_FAILURES_TO_FLAG = env.number("FEED_FAILURES_TO_FLAG", 3, least=1)
 FEED_WINDOW_KEEP_DAYS = env.number("FEED_WINDOW_KEEP_DAYS", 30.0, most=36_500)
+# How long a feed's listings stay open while it answers 410, answers 404, or fails in any other way.
+FEED_GONE_KEEP_DAYS = env.number("FEED_GONE_KEEP_DAYS", 1.0, most=36_500)
+FEED_NOT_FOUND_KEEP_DAYS = env.number("FEED_NOT_FOUND_KEEP_DAYS", 7.0, most=36_500)
+FEED_FAILING_KEEP_DAYS = env.number("FEED_FAILING_KEEP_DAYS", 30.0, most=36_500)
 IMPORT_LOG_RETENTION_DAYS = env.number("IMPORT_LOG_RETENTION_DAYS", 90.0, least=0.01, most=36_500)
 
 ADMINS = [(address, address) for address in env.words("ADMINS")]

@@ -16,9 +16,11 @@ from importer.feeds.models.imports import COUNTS
 from importer.feeds.refresh import refresh
 from importer.feeds.removal import remove_with_listings
 from importer.http.limits import Limits
+from importer.listings import rederivation
 from scheduler.control import send_many
 from scheduler.errors import Fail
 from scheduler.process.logs import log_context
+from scheduler.running import report_progress
 
 TIME_LIMIT = Limits.from_settings().import_seconds * 1000
 
@@ -63,7 +65,18 @@ def import_due_feeds() -> int:
 
 @dramatiq.actor(schedule=timedelta(minutes=5), time_limit=TIME_LIMIT)
 def close_expired_listings() -> int:
+    rederivation.derive_due(timezone.now())
     return close_expired(timezone.now())
+
+
+@dramatiq.actor(queue_name="imports", schedule=timedelta(minutes=1), time_limit=24 * 3_600_000)
+def derive_listings() -> int:
+    """After an upgrade, bring the stored listings up to today's derivation. It carries on where it stopped."""
+    done = 0
+    while progress := rederivation.derive_next_batch():
+        done = progress.done
+        report_progress(done, progress.total, "listings derived again")
+    return done
 
 
 @dramatiq.actor(schedule=timedelta(hours=1))

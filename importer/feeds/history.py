@@ -44,7 +44,10 @@ def save(log: ImportLog, now: datetime) -> bool:
     """Store the log, unless it has been closed as abandoned."""
     log.updated_at = now
     log.duration = max(0, (now - log.timestamp) // timedelta(milliseconds=1))
-    names = (*COUNTS, "duration", "failed_details", "updated_at", "status", "error_message", "not_modified")
+    names = (
+        *(*COUNTS, "expired", "duration", "failed_details", "updated_at"),
+        *("status", "error_message", "warning", "not_modified"),
+    )
     running = ImportLog.objects.filter(pk=log.pk, status=ImportStatus.RUNNING)
     return bool(running.update(**{name: getattr(log, name) for name in names}))
 
@@ -84,6 +87,17 @@ def prune(before: datetime) -> int:
             _add_to_totals(source, date.min, sums)
         old_days.delete()
     return pruned
+
+
+def set_aside(name: str) -> None:
+    """Call before a new feed takes a name. The history of a removed feed that had it goes under another."""
+    former = f"{name} (removed)"  # No feed can have this name.
+    with transaction.atomic():
+        ImportLog.objects.filter(source=name).update(source=former)
+        totals = ImportTotal.objects.filter(source=name)
+        for day, sums in _sums(totals, "day").items():
+            _add_to_totals(former, day, sums)
+        totals.delete()
 
 
 def totals_by_source() -> dict[str, dict[str, int]]:

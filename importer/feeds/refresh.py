@@ -22,8 +22,10 @@ from importer.http.limits import Limits
 from importer.http.secrets import find_secrets, mask_secrets
 from importer.reading.source import Reading, Source, open_feed
 from importer.reading.text.plain import one_line
+from scheduler.control import dismiss
 from scheduler.errors import Cancelled, LeaseLost
 from scheduler.locks import limited
+from scheduler.models import Task
 from scheduler.running import current_run, fenced, report_progress
 
 logger = logging.getLogger(__name__)
@@ -49,14 +51,20 @@ def refresh(feed: Feed) -> ImportLog:
                 health.note_success(feed, now, _problem(feed, log, now))
                 feed.recount()
                 history.finish(log, timezone.now())
+    # Its earlier failures are mended, so their dead letters need nobody's attention.
+    dismiss(Task.objects.filter(no_overlap_key=feed.task_key))
     logger.info("Imported: %s.", log.summary())
     return log
 
 
 def _source(feed: Feed) -> Source:
-    """The validators are sent only if a 304 would leave nothing to read."""
+    """The request is conditional only while the store holds all that the last answer gave."""
     source = feed.as_source()
-    if source.fingerprint != feed.fingerprint or feed.copies.filter(digest=None, grace_until=None).exists():
+    if source.fingerprint != feed.fingerprint or not (feed.etag or feed.last_modified):
+        return source
+    # Fewer copies than were counted mean that the feed's row was loaded or restored without them.
+    lacks_copies = feed.copies.filter(is_open=True).count() < feed.open_listings
+    if lacks_copies or feed.copies.filter(digest=None, grace_until=None).exists():
         return source
     return replace(source, etag=feed.etag, last_modified=feed.last_modified)
 
@@ -77,33 +85,51 @@ def _import_items(feed: Feed, reading: Reading, log: ImportLog, now: datetime) -
         raise FeedError(
             f"None of the feed's items could be read. The first: {log.failed_details[0]['reason']}"
         )
+    log.warning = reading.incomplete_because
     if reading.complete:
-        missing = intake.missing_keys()
-        grace = closing.grace_period(
-            is_snapshot=feed.is_snapshot, missing=len(missing), present_before=intake.present_before
-        )
-        history.count(log, Counter(closed=closing.close_still_missing(feed, now)))
-        closing.note_missing(feed, missing, now + grace)
+        history.count(log, Counter(closed=_close_missing(feed, intake, now)))
     if feed.rules and reading.source.fingerprint != feed.fingerprint:
         history.count(log, Counter(closed=closing.withdraw_missing(feed, reading.source.rules, now)))
 
 
+def _close_missing(feed: Feed, intake: Intake, now: datetime) -> int:
+    """Call only after a complete read, since only that shows what is missing."""
+    missing = intake.missing_keys()
+    if feed.has_moved:
+        closing.note_missing(feed, missing, now)
+        return closing.close_all_missing(feed)
+    closed = closing.close_still_missing(feed, now)
+    grace = closing.grace_period(
+        is_snapshot=feed.is_snapshot, missing=len(missing), present_before=intake.present_before
+    )
+    closing.note_missing(feed, missing, now + grace)
+    return closed
+
+
 def _remember(feed: Feed, reading: Reading) -> None:
-    if not reading.not_modified:
-        Feed.objects.filter(pk=feed.pk).update(
-            format_name=reading.format_name,
-            is_snapshot=feed.is_snapshot,
+    if reading.not_modified:
+        return
+    row = Feed.objects.filter(pk=feed.pk)
+    row.update(format_name=reading.format_name, is_snapshot=feed.is_snapshot, etag=None, last_modified=None)
+    if reading.complete:
+        row.update(
             fingerprint=reading.source.fingerprint,
+            last_read_url=feed.url,
             etag=reading.etag,
             last_modified=reading.last_modified,
         )
 
 
 def _problem(feed: Feed, log: ImportLog, now: datetime) -> str:
-    is_empty = not log.total_fetched and (not log.not_modified or feed.problem in health.BROKEN)
-    if is_empty and feed.copies.exists():
-        return Problem.EMPTY
-    return Problem.SHRUNK if closing.is_waiting_after_mass_vanishing(feed, now) else ""
+    if log.warning:
+        return Problem.INCOMPLETE
+    is_waiting = closing.is_waiting_after_mass_vanishing(feed, now)
+    if (log.not_modified and feed.problem not in (*health.BROKEN, Problem.UNFILLED)) or log.total_fetched:
+        return Problem.SHRUNK if is_waiting else ""
+    if not feed.copies.exists():
+        return Problem.UNFILLED
+    # A small board that has filled its last opening is empty with good reason.
+    return Problem.EMPTY if is_waiting or feed.problem == Problem.EMPTY or not feed.is_snapshot else ""
 
 
 @contextmanager
@@ -114,16 +140,24 @@ def _logged(feed: Feed) -> Iterator[ImportLog]:
         yield log
     except BaseException as error:
         # If this cannot be written either, `close_abandoned` finishes the log later.
-        with suppress(db.Error, LeaseLost), fenced():
-            now, reason, run = timezone.now(), _reason(feed, error), current_run()
-            if not isinstance(error, INTERRUPTIONS):
-                asked = error.retry_after if isinstance(error, FeedError) else None
-                wait = timedelta(seconds=asked or 0)
-                is_retry = bool(run and run.claim.attempt > 1)
-                health.note_failure(feed, now, reason, is_retry=is_retry, not_before=now + wait)
-            feed.recount()
-            history.finish(log, now, reason)
+        with suppress(db.Error, LeaseLost):
+            _record_failure(feed, log, error)
         raise
+
+
+def _record_failure(feed: Feed, log: ImportLog, error: BaseException) -> None:
+    now, reason, run = timezone.now(), _reason(feed, error), current_run()
+    if not isinstance(error, INTERRUPTIONS):
+        asked, status = (error.retry_after, error.status) if isinstance(error, FeedError) else (None, None)
+        not_before, is_retry = now + timedelta(seconds=asked or 0), bool(run and run.claim.attempt > 1)
+        with fenced():
+            health.note_failure(feed, now, reason, is_retry=is_retry, not_before=not_before, status=status)
+        # What this attempt read before it failed is still in the feed, so such a feed is not given up.
+        if feed.closes_at and feed.closes_at <= now and not log.total_fetched - log.failed:
+            log.closed += closing.close_feed(feed, now)
+    with fenced():
+        feed.recount()
+        history.finish(log, now, reason)
 
 
 def _reason(feed: Feed, error: BaseException) -> str:

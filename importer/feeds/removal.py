@@ -2,11 +2,11 @@
 
 from importer.feeds.models import Feed
 from importer.listings.models import Copy
-from importer.listings.store import queries
-from importer.listings.store.lock import announce_changes, listings_lock
+from importer.listings.store.lock import listings_lock
+from importer.listings.store.saving import settle
 from scheduler.running import report_progress
 
-BATCH = 2_000
+BATCH = 500
 
 
 def remove_with_listings(feed: Feed) -> None:
@@ -18,8 +18,7 @@ def remove_with_listings(feed: Feed) -> None:
         with listings_lock():
             listings = dict(feed.copies.values_list("pk", "listing")[:BATCH])
             Copy.objects.filter(pk__in=listings).delete()
-            queries.settle(listings.values())
-            announce_changes()
+            settle(listings.values())
             if len(listings) < BATCH:
                 row.delete()
                 return

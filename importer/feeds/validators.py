@@ -44,8 +44,20 @@ def rules(value: object) -> None:
     _check(Rules.parse, value)
 
 
+def country_code(text: str) -> str:
+    """The ISO 3166 code, in capitals."""
+    import pycountry
+
+    code = {"UK": "GB"}.get(text.upper(), text.upper())
+    if not pycountry.countries.get(alpha_2=code):
+        raise ValidationError(
+            {"default_country": "A country is given by its two-letter code, such as CA or DE."}
+        )
+    return code
+
+
 def storable(value: object) -> None:
-    """For text, or for JSON with text anywhere in it."""
+    """Refuse text, or JSON with text in it, that PostgreSQL cannot store. A migration names this function."""
     if _UNSTORABLE.search(json.dumps(value, ensure_ascii=False).replace("\\\\", "")):
         raise ValidationError("The text holds a NUL character, or bytes that are not UTF-8.")
 

@@ -8,8 +8,9 @@ from django.db import models
 from django.db.models import Func, Q, Value
 from django.db.models.functions import Coalesce, Lower, Now
 
-from importer.fields import JOB_TYPES, SALARY_PERIODS, WIRE_NAMES
+from importer.fields import FIELDS
 from importer.ids import ObjectIdField
+from importer.listings.columns import FieldColumns
 
 # Taken only under the store's lock, so its order is the order of commits.
 NEXT_SEQUENCE = Func(
@@ -18,7 +19,7 @@ NEXT_SEQUENCE = Func(
 
 # With these in an index, a million listings are filtered, counted and paged without reading the table.
 FILTERED_BY = (
-    *("is_active", "hidden", "remote", "job_type", "sequence"),
+    *("is_active", "hidden", "withheld", "remote", "job_type", "sequence"),
     *("salary_min", "salary_max", "salary_currency", "salary_period"),
 )
 OTHER_SOURCES = Func(
@@ -33,8 +34,8 @@ def category_key(category: str | Value) -> Func:
 
 class ListingQuerySet(models.QuerySet["Listing"]):
     def visible(self) -> "ListingQuerySet":
-        """What readers may see. To them, a hidden listing is a removed one."""
-        return self.filter(hidden=False)
+        """What readers may see. To them, a hidden or withheld listing is a removed one."""
+        return self.filter(hidden=False, withheld=False)
 
     def active(self) -> "ListingQuerySet":
         return self.visible().filter(is_active=True)
@@ -52,32 +53,19 @@ class ListingQuerySet(models.QuerySet["Listing"]):
         )
 
 
-class Listing(models.Model):
-    """Written only by `importer.listings.store`. The columns hold what readers see, corrections included."""
+class Listing(FieldColumns):
+    """One advert, derived from its copies. The columns hold what readers see, corrections included."""
 
     id = ObjectIdField()
-    title = models.TextField()
-    description = models.TextField(null=True, blank=True)
-    company = models.TextField(null=True, blank=True)
-    location = models.TextField(null=True, blank=True)
-    job_type = models.TextField(null=True, blank=True, choices=[(kind, kind) for kind in JOB_TYPES])
-    category = models.TextField(null=True, blank=True)
-    salary = models.TextField(null=True, blank=True)
-    salary_min = models.DecimalField(max_digits=17, decimal_places=2, null=True, blank=True)
-    salary_max = models.DecimalField(max_digits=17, decimal_places=2, null=True, blank=True)
-    salary_currency = models.TextField(null=True, blank=True)
-    salary_period = models.TextField(null=True, blank=True, choices=[(per, per) for per in SALARY_PERIODS])
-    remote = models.BooleanField(null=True, blank=True)
-    link = models.TextField(null=True, blank=True)
-    source_id = models.TextField()
-    external_id = models.TextField(null=True, blank=True)
-    posted_date = models.DateTimeField(null=True, blank=True)
-    expires_at = models.DateTimeField(null=True, blank=True)
-
     source = models.TextField(help_text="The feed whose copy supplies the fields.")
     sources = ArrayField(models.TextField(), help_text="The feeds that keep it open, or that had it.")
     is_active = models.BooleanField()
     hidden = models.BooleanField(db_default=False)
+    hidden_at = models.DateTimeField(null=True)
+    hidden_by = models.TextField(db_default="")
+    withheld = models.BooleanField(db_default=False, help_text="By a blocked company or a shared rule.")
+    duplicate_of = models.TextField(null=True, db_collation="C", help_text="The id of its group's leader.")
+    also_at = models.JSONField(db_default=[], help_text="The source and link of each that it leads.")
     feed_values = models.JSONField(
         db_default={}, help_text="For each field that an operator corrected, what the feed says."
     )
@@ -88,7 +76,8 @@ class Listing(models.Model):
         expression=Coalesce("posted_date", "created_at"), output_field=models.DateTimeField(), db_persist=True
     )
     sequence = models.BigIntegerField(db_default=NEXT_SEQUENCE, unique=True)
-    content_hash = models.BinaryField(help_text="Of the fields as the feed gives them.")
+    derive_at = models.DateTimeField(null=True, help_text="When time alone will change its fields.")
+    content_hash = models.BinaryField(null=True, help_text="Unused. Programs of earlier releases set it.")
     match_key = models.BinaryField(null=True, help_text="Of the link, title and location.")
 
     objects = ListingQuerySet.as_manager()
@@ -115,22 +104,35 @@ class Listing(models.Model):
             ),
             # Its few distinct keys make it tiny, so the commonest totals are the quickest.
             models.Index(
-                name="listing_count", fields=["is_active", "remote", "job_type"], condition=Q(hidden=False)
+                name="listing_count",
+                fields=["is_active", "remote", "job_type"],
+                condition=Q(hidden=False, withheld=False),
             ),
             GinIndex(OTHER_SOURCES, name="listing_other_sources"),
             models.Index(name="listing_hidden", fields=["listed_at", "id"], condition=Q(hidden=True)),
             models.Index(name="listing_match", fields=["match_key"], condition=Q(match_key__isnull=False)),
+            models.Index(name="listing_due", fields=["derive_at"], condition=Q(derive_at__isnull=False)),
+            models.Index(
+                name="listing_leader", fields=["duplicate_of"], condition=Q(duplicate_of__isnull=False)
+            ),
         ]
 
     def __str__(self) -> str:
         return self.title
 
-    def as_json(self) -> dict[str, Any]:
+    @property
+    def is_visible(self) -> bool:
+        return not (self.hidden or self.withheld)
+
+    def as_json(self, *, private: bool = False) -> dict[str, Any]:
+        """With `private`, it also has the fields that need a token."""
         return {
             "_id": self.id,
-            **{wire: getattr(self, name) for name, wire in WIRE_NAMES.items()},
+            **{f.public_name: getattr(self, f.name) for f in FIELDS if private or not f.private},
             "source": self.source,
             "sources": self.sources,
+            "duplicateOf": self.duplicate_of,
+            "alsoAt": self.also_at,
             "isActive": self.is_active,
             "createdAt": self.created_at,
             "updatedAt": self.updated_at,
@@ -138,14 +140,18 @@ class Listing(models.Model):
 
 
 class Copy(models.Model):
-    """One feed's item, and the listing that it stands for. A lower id is an older copy."""
+    """What one feed last said about one job. A lower id is an older copy."""
 
     feed = models.ForeignKey("feeds.Feed", models.DO_NOTHING, related_name="copies", db_index=False)
     listing = models.ForeignKey(Listing, models.DO_NOTHING, related_name="copies", db_index=False)
-    key = models.BinaryField()
+    key = models.BinaryField(help_text="A hash of the item's identity within its feed.")
+    said = models.JSONField(
+        null=True, help_text="Its statement's values. Null if stored before they were kept."
+    )
+    description = models.TextField(null=True, help_text="Null while it is the same as its listing's.")
     digest = models.BinaryField(null=True, help_text="Of the item. Null when it must be read again.")
     is_open = models.BooleanField()
-    expires_at = models.DateTimeField(null=True, help_text="Null in a snapshot, which closes by omission.")
+    expires_at = models.DateTimeField(null=True, help_text="It closes then, even if its feed still lists it.")
     grace_until = models.DateTimeField(null=True, help_text="Set while the item is missing from its feed.")
 
     class Meta:
@@ -156,7 +162,10 @@ class Copy(models.Model):
             models.UniqueConstraint(name="copy_once_a_feed", fields=["listing", "feed"]),
         ]
         indexes = [
-            models.Index(name="copy_state", fields=["feed", "grace_until"]),
+            # Were it not partial, the planner would take it for looking up the keys of a new feed.
+            models.Index(
+                name="copy_state", fields=["feed", "grace_until"], condition=Q(grace_until__isnull=False)
+            ),
             models.Index(name="copy_open", fields=["feed"], condition=Q(is_open=True)),
             models.Index(name="copy_unread", fields=["feed"], condition=Q(digest=None, grace_until=None)),
             models.Index(
@@ -177,6 +186,20 @@ class Tombstone(models.Model):
     source = models.TextField()
     sequence = models.BigIntegerField(db_default=NEXT_SEQUENCE, unique=True)
     removed_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        app_label = "feeds"
+        default_permissions = []
+
+
+class DerivationProgress(models.Model):
+    """One row: which version of the derivation made the stored listings, and how far the next has got."""
+
+    version = models.IntegerField(help_text="Every listing was derived by this version or a later one.")
+    next_version = models.IntegerField(default=0, help_text="The version that the rest of the row is about.")
+    last_id = models.TextField(default="", help_text="Listings are derived again in the order of their ids.")
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
 
     class Meta:
         app_label = "feeds"

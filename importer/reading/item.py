@@ -2,40 +2,19 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import NamedTuple
 
 from django.utils.functional import cached_property
 
-from importer.fields import WIRE_NAMES
+from importer.fields import camel_case
 from importer.http.secrets import mask_echoes, mask_secrets
+from importer.reading.raw import RawListing
 from importer.reading.text.description import clean_description
 from importer.reading.text.links import absolute_link, canonical_untracked, without_tracking
 from importer.reading.text.plain import one_line
 
+__all__ = ["Context", "Item", "RawListing"]
+
 _EXCERPT_LENGTH = 200
-
-
-class RawListing(NamedTuple):
-    """A format's reading of one entry: text that nothing has cleaned yet, and "" where the feed is silent."""
-
-    id: str = ""
-    link: str = ""
-    title: str = ""
-    description: str = ""
-    company: str = ""
-    location: str = ""
-    job_type: str = ""
-    category: str = ""
-    salary: str = ""
-    salary_min: str = ""
-    salary_max: str = ""
-    salary_currency: str = ""
-    salary_period: str = ""
-    remote: str = ""
-    posted_date: str = ""
-    expires_at: str = ""
-    # Why the entry cannot become a listing, if the format can already tell.
-    fault: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +26,7 @@ class Context:
     default_company: str | None = None
     date_format: str | None = None
     secrets: tuple[str, ...] = ()
+    default_country: str | None = None
 
 
 class Item:
@@ -70,6 +50,11 @@ class Item:
         """The publisher's id, else the link, else a hash of the content."""
         return one_line(mask_echoes(self.raw.id or self.link, self.context.secrets)) or self.key.hex()
 
+    @property
+    def key_without_id(self) -> bytes:
+        """The key that it had if its feed was once read without ids."""
+        return Item(self.raw._replace(id=""), self.context).key
+
     @cached_property
     def description(self) -> str | None:
         """Safe HTML. Raises BadItem if it is past a limit."""
@@ -82,7 +67,7 @@ class Item:
     def excerpt(self) -> dict[str, str]:
         """The start of each field, to show beside the reason for a failure."""
         return {
-            WIRE_NAMES.get(name, name): one_line(mask_secrets(value, self.context.secrets), _EXCERPT_LENGTH)
+            camel_case(name): one_line(mask_secrets(value, self.context.secrets), _EXCERPT_LENGTH)
             for name, value in self.raw._asdict().items()
             if value and name != "fault"
         }

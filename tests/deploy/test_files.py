@@ -7,7 +7,7 @@ import sys
 import pytest
 import yaml
 
-from scheduler.broker.registry import URGENT_QUEUES
+from scheduler.process.registry import URGENT_QUEUES
 from tests.harness import ROOT
 
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())

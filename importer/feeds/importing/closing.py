@@ -9,12 +9,15 @@ from django.db.models import Q, QuerySet
 
 from importer.feeds.models import Feed
 from importer.listings.models import Copy
-from importer.listings.store import queries
-from importer.listings.store.lock import announce_changes, listings_lock
-from importer.reading.rules import RULE_FIELDS, Rules
+from importer.listings.store.drafts import stated_by
+from importer.listings.store.lock import listings_lock
+from importer.listings.store.saving import settle
+from importer.reading.rules import Rules
 
-BATCH = 2_000
+BATCH = 500
 WAIT_AFTER_MASS_VANISHING = timedelta(days=1)
+# A small board often loses most of its few listings in a day.
+FEWEST_IN_MASS_VANISHING = 10
 
 T = TypeVar("T")
 
@@ -23,13 +26,32 @@ def grace_period(*, is_snapshot: bool, missing: int, present_before: int) -> tim
     """How long copies that have just gone missing stay open. In a snapshot, an import must then agree."""
     if not is_snapshot:
         return timedelta(days=settings.FEED_WINDOW_KEEP_DAYS)
-    return WAIT_AFTER_MASS_VANISHING if missing > present_before / 2 else timedelta(0)
+    is_mass_vanishing = missing > present_before / 2 and missing >= FEWEST_IN_MASS_VANISHING
+    return WAIT_AFTER_MASS_VANISHING if is_mass_vanishing else timedelta(0)
 
 
 def note_missing(feed: Feed, keys: Sequence[bytes], grace_until: datetime) -> None:
     for batch in _batches(keys):
         with listings_lock():
             feed.copies.filter(key__in=batch).update(grace_until=grace_until)
+
+
+def note_present(feed: Feed, keys: Sequence[bytes]) -> None:
+    """For missing copies whose items are back but cannot be read. Call inside `listings_lock()`."""
+    feed.copies.filter(key__in=keys, is_open=True).update(grace_until=None)
+
+
+def close_all_missing(feed: Feed) -> int:
+    """Close what is missing without waiting for its time, because another address supplied it."""
+    return _close_all(feed.copies.filter(grace_until__isnull=False))
+
+
+def close_feed(feed: Feed, now: datetime) -> int:
+    """Close every copy of a feed that is gone. They count as missing, so they reopen if it returns."""
+    Feed.objects.filter(pk=feed.pk).update(etag=None, last_modified=None)
+    present = feed.copies.filter(is_open=True, grace_until=None).values_list("key", flat=True)
+    note_missing(feed, [bytes(key) for key in present], now)
+    return close_all_missing(feed)
 
 
 def close_still_missing(feed: Feed, now: datetime) -> int:
@@ -42,8 +64,8 @@ def is_waiting_after_mass_vanishing(feed: Feed, now: datetime) -> bool:
 
 
 def close_expired(now: datetime) -> int:
-    """Close the copies of window feeds that have expired, or that left long enough ago."""
-    ended = Copy.objects.filter(Q(expires_at__lte=now) | Q(grace_until__lte=now), feed__is_snapshot=False)
+    """Close the copies that have expired, and those that left a window long enough ago."""
+    ended = Copy.objects.filter(Q(expires_at__lte=now) | Q(grace_until__lte=now, feed__is_snapshot=False))
     feeds = list(Feed.objects.filter(pk__in=ended.filter(is_open=True).values("feed")))
     closed = _close_all(ended)
     for feed in feeds:
@@ -59,11 +81,11 @@ def withdraw(feed: Feed, keys: Sequence[bytes], now: datetime) -> int:
 
 
 def withdraw_missing(feed: Feed, rules: Rules, now: datetime) -> int:
-    """Apply the rules to the open copies that are no longer in the feed, by their listings' fields."""
-    missing = feed.copies.filter(is_open=True, grace_until__isnull=False).select_related("listing")
-    copies = missing.only("feed", "key", *(f"listing__{field}" for field in RULE_FIELDS))
+    """Apply the rules to the open copies that are no longer in the feed, by what they last said."""
+    missing = feed.copies.filter(is_open=True, grace_until__isnull=False)
+    refused = [key for key, fields in stated_by(missing, feed.pk, now) if not rules.allows(fields)]
     closed = 0
-    for batch in _batches([bytes(copy.key) for copy in copies.iterator() if not rules.allows(copy.listing)]):
+    for batch in _batches(refused):
         with listings_lock():
             closed += withdraw(feed, batch, now)
     return closed
@@ -83,8 +105,7 @@ def _close(copies: QuerySet[Copy]) -> int:
     if not listings:
         return 0
     Copy.objects.filter(pk__in=listings).update(is_open=False)
-    announce_changes()
-    return sum(listing.was_active and not listing.is_active for listing in queries.settle(listings.values()))
+    return sum(listing.was_active and not listing.is_active for listing in settle(listings.values()))
 
 
 def _batches(values: Sequence[T]) -> Iterator[Sequence[T]]:

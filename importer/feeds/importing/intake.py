@@ -3,32 +3,32 @@
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import starmap
 from typing import Any
 
-from django.db import connection
 from django.dispatch import Signal
 from django.utils import timezone
 
 from importer.errors import BadItem, FeedError
 from importer.feeds import history
 from importer.feeds.importing import closing
+from importer.feeds.importing.keys import StoredKeys
 from importer.feeds.importing.readahead import read_ahead
+from importer.feeds.importing.strangers import Strangers
 from importer.feeds.models import Feed, ImportLog
 from importer.http.limits import MB
 from importer.listings.store.batch import Entry, store_entries
 from importer.listings.store.lock import listings_lock
-from importer.normalise import normalise
+from importer.normalise.stated import read_headline
 from importer.reading.item import Item
 from importer.reading.source import Reading
 from scheduler.running import report_progress
 
 BATCH = 500
 _SHARE = 50
-_SEEN = b"seen"
 
 # For a progress bar in the importing process. Others read the progress from the task.
 progressed = Signal()
@@ -38,7 +38,8 @@ progressed = Signal()
 class Batch:
     counts: Counter[str] = field(default_factory=Counter)
     entries: list[Entry] = field(default_factory=list)
-    filtered: list[bytes] = field(default_factory=list)
+    filtered: list[bytes] = field(default_factory=list)  # Only the keys that the feed has a copy of.
+    unreadable: list[bytes] = field(default_factory=list)  # Likewise.
     failures: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -48,68 +49,96 @@ class Intake:
         self.reading = reading
         self.log = log
         self.now = now
-        # Each key's stored digest, until the key is seen. What is left at the end has gone missing.
-        self._digests = _present_copies(feed)
-        self.present_before = len(self._digests)
         self.read_any = False
+        self._stored = StoredKeys(feed)
+        self.present_before = self._stored.present
+        # Under other settings, or another version of Jobmill, the same job may have another key.
+        may_have_new_keys = self._stored.has_any and reading.source.fingerprint != feed.fingerprint
+        self._strangers = Strangers() if may_have_new_keys else None
 
     def run(self) -> None:
-        # The next batch is read while PostgreSQL stores this one.
-        with read_ahead(starmap(self._read, self._unread_items())) as batches:
-            for batch in batches:
-                self.read_any |= bool(batch.entries or batch.filtered or batch.counts["unchanged"])
-                self._store(batch)
-                (done, total), text = self.reading.progress(), f"{self.log.total_fetched:,} items"
-                report_progress(done, total, text)
-                progressed.send(self.feed, done=done, total=total, text=text)
+        with self._strangers or nullcontext():
+            # The next batch is read while PostgreSQL stores this one.
+            with read_ahead(starmap(self._read, self._unread_items())) as batches:
+                for batch in batches:
+                    self._store(batch)
+            if self._strangers:
+                for entries in self._strangers.reidentified(self.feed, self._stored, self.now):
+                    self._store(Batch(entries=entries))
 
     def missing_keys(self) -> list[bytes]:
-        return [key for key, digest in self._digests.items() if digest is not _SEEN]
+        """Those that were present before, and that this import has not seen."""
+        return self._stored.newly_missing()
 
-    def _unread_items(self) -> Iterator[tuple[list[Item], Counter[str]]]:
-        """A stretch with few changes joins the next, since each batch costs a transaction."""
+    def _unread_items(self) -> Iterator[tuple[list[Item], Batch]]:
+        """The items that must be read, and a batch that accounts for the others.
+
+        A stretch with few changes joins the next, since each batch costs a transaction.
+        """
         unread: list[Item] = []
-        counts: Counter[str] = Counter()
+        batch = Batch()
         for items in self.reading.batches(BATCH):
             for item in items:
-                digest = self._digests.get(item.key)
-                self._digests[item.key] = _SEEN
-                if digest is _SEEN:
-                    counts["duplicate"] += 1
-                elif digest == item.digest:
-                    counts["unchanged"] += 1
+                sighting = self._stored.see(item)
+                if sighting in ("duplicate", "unchanged"):
+                    batch.counts[sighting] += 1
+                elif self._is_left_out(item):
+                    batch.counts["filtered"] += 1
+                    batch.filtered += [item.key] * (sighting == "changed")
                 else:
                     unread.append(item)
-            if len(unread) >= BATCH / 2 or counts.total() >= 10 * BATCH or sum(i.size for i in unread) > MB:
-                yield unread, counts
-                unread, counts = [], Counter()
-        if unread or counts:
-            yield unread, counts
+            if (
+                len(unread) >= BATCH / 2
+                or batch.counts.total() >= 10 * BATCH
+                or sum(i.size for i in unread) > MB
+            ):
+                yield unread, batch
+                unread, batch = [], Batch()
+        if unread or batch.counts:
+            yield unread, batch
 
-    def _read(self, items: list[Item], counts: Counter[str]) -> Batch:
-        batch = Batch(counts)
+    def _is_left_out(self, item: Item) -> bool:
+        """Decided from a few short fields, so that such an item costs no more than an unchanged one."""
+        rules = self.reading.source.rules
+        if item.raw.unlisted or item.raw.fault or not (rules.include or rules.exclude):
+            return bool(item.raw.unlisted)
+        headline = read_headline(item.raw, item.context.default_company)
+        return bool(headline.title) and not rules.allows(headline)
+
+    def _read(self, items: list[Item], batch: Batch) -> Batch:
         _sanitise_in_threads(items)
+        newcomers = []
         for item in items:
             try:
-                fields = normalise(item, self.now)
+                entry = Entry.read(item, self.now)
             except BadItem as error:
                 batch.failures.append(
                     {"sourceId": item.source_id, "reason": str(error), "jobData": item.excerpt()}
                 )
+                batch.unreadable += [item.key] * self._stored.was_missing(item.key)
                 continue
-            if self.reading.source.rules.allows(fields):
-                batch.entries.append(Entry.of(item, fields, is_snapshot=self.feed.is_snapshot, now=self.now))
+            if self._strangers and self._stored.is_new(item.key):
+                newcomers.append((entry, item.key_without_id))
             else:
-                batch.filtered.append(item.key)
-        counts.update(failed=len(batch.failures), filtered=len(batch.filtered))
+                batch.entries.append(entry)
+        if self._strangers and newcomers:
+            self._strangers.add(newcomers)
+        batch.counts["failed"] = len(batch.failures)
         return batch
 
     def _store(self, batch: Batch) -> None:
-        if not batch.entries and not batch.filtered:
+        self.read_any |= bool(batch.entries or batch.counts["filtered"] or batch.counts["unchanged"])
+        if batch.entries or batch.filtered or batch.unreadable:
+            self._write(batch)
+        else:
             history.count(self.log, batch.counts, batch.failures)
-            return
+        (done, total), text = self.reading.progress(), f"{self.log.total_fetched:,} items"
+        report_progress(done, total, text)
+        progressed.send(self.feed, done=done, total=total, text=text)
+
+    def _write(self, batch: Batch) -> None:
         with listings_lock():
-            # From here the store no longer matches the old validators, whether or not this import ends well.
+            # From here the store no longer matches the old ETag, whether or not this import ends well.
             if not Feed.objects.filter(pk=self.feed.pk).update(
                 etag=None, last_modified=None, is_snapshot=self.feed.is_snapshot
             ):
@@ -117,12 +146,14 @@ class Intake:
             batch.counts.update(store_entries(self.feed, batch.entries))
             if batch.filtered:
                 batch.counts["closed"] += closing.withdraw(self.feed, batch.filtered, self.now)
+            if batch.unreadable:
+                closing.note_present(self.feed, batch.unreadable)
             history.count(self.log, batch.counts, batch.failures)
             history.save(self.log, timezone.now())
 
 
 def _sanitise_in_threads(items: list[Item]) -> None:
-    """nh3 frees the GIL, which pays only while no other thread wants it for long. So it is a step apart."""
+    """nh3 releases the GIL, so two threads halve its time, provided that no other Python code runs meanwhile."""
 
     def sanitise(start: int) -> None:
         for item in items[start : start + _SHARE]:
@@ -132,10 +163,3 @@ def _sanitise_in_threads(items: list[Item]) -> None:
     if len(items) > _SHARE:
         with ThreadPoolExecutor(2, "sanitiser") as threads:
             list(threads.map(sanitise, range(0, len(items), _SHARE)))
-
-
-def _present_copies(feed: Feed) -> dict[bytes, bytes | None]:
-    sql = "COPY (SELECT key, digest FROM feeds_copy WHERE feed_id = %s AND grace_until IS NULL) TO STDOUT BINARY"
-    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(sql, [feed.pk]) as rows:
-        rows.set_types(["bytea", "bytea"])
-        return dict(rows.rows())

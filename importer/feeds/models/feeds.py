@@ -9,16 +9,20 @@ from django.db import models
 from django.db.models.functions import Now
 
 from importer.feeds import validators
-from importer.http.secrets import redact_url
+from importer.http.secrets import public_url, redact_url
 from importer.reading.platforms.boards import default_interval, resolve_board
 from importer.reading.rules import Rules
 from importer.reading.source import Source
+from importer.reading.text.links import canonical_link
 
 
 class Problem(models.TextChoices):
     FAILING = "failing", "Keeps failing"
     EMPTY = "empty", "Has gone empty"
     SHRUNK = "shrunk", "Lost more than half of its listings"
+    GONE = "gone", "No longer exists"
+    UNFILLED = "unfilled", "Has never had a listing"
+    INCOMPLETE = "incomplete", "Was not read to its end"
 
 
 class Feed(models.Model):
@@ -40,6 +44,25 @@ class Feed(models.Model):
     default_company = models.CharField(
         max_length=200, blank=True, validators=[validators.storable], help_text="For listings that name none."
     )
+    default_country = models.CharField(
+        max_length=2,
+        blank=True,
+        db_default="",
+        default="",
+        help_text="A code such as CA. It settles the places that several countries have.",
+    )
+    platform = models.CharField(
+        max_length=50,
+        blank=True,
+        db_default="",
+        default="",
+        help_text="Only for an address that does not tell which platform serves it.",
+    )
+    priority = models.IntegerField(
+        null=True,
+        blank=True,
+        help_text="Among duplicates, the listing of the feed with the highest one leads.",
+    )
     interval = models.DurationField(
         blank=True,
         validators=[
@@ -49,13 +72,15 @@ class Feed(models.Model):
         help_text="If left empty, one hour or the publisher's stated limit.",
     )
     paused = models.BooleanField(default=False)
+    paused_at = models.DateTimeField(null=True, editable=False, help_text="Null if nobody chose to pause it.")
     created_at = models.DateTimeField(db_default=Now(), editable=False)
     next_import_at = models.DateTimeField(db_default=Now(), editable=False)
 
-    # What the last complete import found. The validators hold only for the settings with that fingerprint.
+    # What the last import found. The ETag and Last-Modified hold only for the settings with that fingerprint.
     format_name = models.TextField("format", db_default="", editable=False)
     is_snapshot = models.BooleanField(db_default=False, editable=False)
     fingerprint = models.TextField(db_default="", editable=False)
+    last_read_url = models.TextField(db_default="", editable=False, help_text="The address last read whole.")
     etag = models.TextField(null=True, editable=False)
     last_modified = models.TextField(null=True, editable=False)
 
@@ -63,6 +88,10 @@ class Feed(models.Model):
     last_success_at = models.DateTimeField(null=True, editable=False)
     last_error = models.TextField(db_default="", editable=False)
     failures = models.IntegerField(db_default=0, editable=False, help_text="Failed imports in a row.")
+    failing_since = models.DateTimeField(null=True, editable=False)
+    closes_at = models.DateTimeField(
+        null=True, editable=False, help_text="When its listings close, unless it has been read by then."
+    )
     problem = models.TextField(choices=Problem.choices, db_default="", editable=False)
     open_listings = models.IntegerField(db_default=0, editable=False)
 
@@ -83,12 +112,20 @@ class Feed(models.Model):
         """The no-overlap key of its imports."""
         return f"feed:{self.name}"
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether its copies came from another address. A new key in the same address does not count."""
+        before, now = (canonical_link(public_url(url)) for url in (self.last_read_url, self.url))
+        return bool(self.last_read_url) and before != now
+
     def clean(self) -> None:
         self.headers, self.mapping, self.rules = self.headers or {}, self.mapping or {}, self.rules or {}
         if self.url and not self.is_file:
             self.url = resolve_board(self.url.strip())
             if reason := validators.objection_to_url(self.url):
                 raise ValidationError({"url": reason})
+        if self.default_country:
+            self.default_country = validators.country_code(self.default_country)
         if self.interval is None:
             self.interval = default_interval(self.url)
 
@@ -104,6 +141,8 @@ class Feed(models.Model):
             rules=Rules.parse(self.rules),
             default_company=self.default_company or None,
             is_file=self.is_file,
+            platform=self.platform or None,
+            default_country=self.default_country or None,
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -114,6 +153,9 @@ class Feed(models.Model):
             "mapping": self.mapping,
             "rules": self.rules,
             "defaultCompany": self.default_company or None,
+            "defaultCountry": self.default_country or None,
+            "platform": self.platform or None,
+            "priority": self.priority,
             "intervalSeconds": int(self.interval.total_seconds()),
             "paused": self.paused,
             "format": self.format_name or None,
@@ -121,6 +163,7 @@ class Feed(models.Model):
             "problem": self.problem or None,
             "failures": self.failures,
             "lastError": self.last_error or None,
+            "listingsCloseAt": self.closes_at,
             "lastImportAt": self.last_import_at,
             "lastSuccessAt": self.last_success_at,
             "nextImportAt": None if self.paused else self.next_import_at,

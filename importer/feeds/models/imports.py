@@ -48,6 +48,12 @@ class ImportLog(Counts):
     updated_at = models.DateTimeField(db_default=Now())
     status = models.TextField(choices=ImportStatus.choices, default=ImportStatus.RUNNING)
     error_message = models.TextField(null=True, blank=True)
+    warning = models.TextField(
+        db_default="", default="", blank=True, help_text="Why the read was incomplete."
+    )
+    expired = models.BigIntegerField(
+        db_default=0, default=0, help_text="New items that were already past expiry."
+    )
     not_modified = models.BooleanField(default=False, help_text="The server answered 304.")
     failed_details = models.JSONField(default=list, blank=True)
     task_id = models.UUIDField(null=True, blank=True)
@@ -67,7 +73,8 @@ class ImportLog(Counts):
 
     def summary(self) -> str:
         counts = [f"{getattr(self, count):,} {count}" for count in COUNTS if getattr(self, count)]
-        return f"{', '.join(counts) or 'no items'} in {self.duration / 1000:.1f} s"
+        expired = f" ({self.expired:,} of the new had already expired)" if self.expired else ""
+        return f"{', '.join(counts) or 'no items'} in {self.duration / 1000:.1f} s{expired}"
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -82,6 +89,8 @@ class ImportLog(Counts):
             "duration": self.duration,
             "status": self.status,
             "errorMessage": self.error_message,
+            **({"warning": self.warning} if self.warning else {}),
+            **({"expiredJobs": self.expired} if self.expired else {}),
             "createdAt": self.timestamp,
             "updatedAt": self.updated_at,
         }

@@ -1,97 +1,147 @@
-"""Stores one batch of new and changed items."""
+"""Stores one batch of a feed's new and changed items."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from hashlib import sha256
-from operator import attrgetter
-from typing import Any, Self
+from typing import Protocol, Self
 
-import orjson
+from django.utils import timezone
 
-from importer.fields import WIRE_NAMES, ListingFields
+from importer.fields import ListingFields
 from importer.ids import new_id
-from importer.listings.store import queries
-from importer.listings.store.lock import announce_changes
+from importer.listings.derivation import Row, derive
+from importer.listings.store import drafts, matching, queries, saving
+from importer.listings.store.drafts import CopyDraft, Draft
+from importer.normalise.statement import Statement
 from importer.reading.item import Item
-from importer.reading.text.links import canonical_link
 
-_values_of = attrgetter(*WIRE_NAMES)
+
+class Feed(Protocol):
+    name: str
+
+    @property
+    def pk(self) -> int: ...
 
 
 @dataclass(slots=True)
 class Entry:
-    """The rows of one item, made before the lock is taken."""
+    """The rows of an item that stands alone. Most do, so they are made before the lock is taken."""
 
-    listing: dict[str, Any]
-    copy: dict[str, Any]
+    listing: Row
+    copy: Row
 
     @classmethod
-    def of(cls, item: Item, fields: ListingFields, *, is_snapshot: bool, now: datetime) -> Self:
-        values = _values_of(fields)
-        expires_at = None if is_snapshot else fields.expires_at
-        is_open = expires_at is None or expires_at > now
-        listing = dict(
-            zip(WIRE_NAMES, values, strict=True),
-            is_active=is_open,
-            content_hash=_hash(*values),
-            match_key=_match_key(fields),
-        )
-        return cls(
-            listing, {"key": item.key, "digest": item.digest, "is_open": is_open, "expires_at": expires_at}
-        )
+    def read(cls, item: Item, now: datetime) -> Self:
+        """Raises BadItem."""
+        return cls._stating(item, Statement.of(item), now)
+
+    @classmethod
+    def of(cls, item: Item, fields: ListingFields, *, is_snapshot: bool = False, now: datetime) -> Self:
+        """For fields that have been read already. `is_snapshot` is unused."""
+        return cls._stating(item, Statement.of_fields(fields), now)
+
+    @classmethod
+    def _stating(cls, item: Item, statement: Statement, now: datetime) -> Self:
+        listing = derive([CopyDraft(0, "", True, statement)], {}, now)
+        expires_at = listing["expires_at"]
+        listing["is_active"] = is_open = expires_at is None or expires_at > now
+        copy = {"key": item.key, "digest": item.digest, "is_open": is_open, "expires_at": expires_at}
+        return cls(listing, copy | {"grace_until": None, "said": statement.values})
+
+    @property
+    def statement(self) -> Statement:
+        return Statement(self.copy["said"], self.listing["description"])
 
     def point_to(self, listing_id: str) -> None:
         self.listing["id"] = self.copy["listing_id"] = listing_id
 
 
-def store_entries(feed: Any, entries: list[Entry]) -> Counter[str]:
+def store_entries(feed: Feed, entries: list[Entry]) -> Counter[str]:
     """Call inside `listings_lock()`. Counts each entry as new, updated, unchanged or duplicate."""
     if not entries:
         return Counter()
-    known, joining, new = _find_listings(feed, entries)
-    counts = Counter(new=len(new), duplicate=len(joining))
-    if new:
-        queries.insert_listings(feed.name, [entry.listing for entry in new])
-    queries.save_copies(feed.pk, [entry.copy for entry in entries])
-    if stored := [entry.listing for entry in known + joining]:
-        # Ownership first, because only the owner's fields are written.
-        settled = queries.settle([listing["id"] for listing in stored], just_read=feed.name)
-        changed = queries.update_listings(feed.name, stored)
-        changed |= {listing.id for listing in settled if listing.is_active != listing.was_active}
-        counts.update("updated" if entry.listing["id"] in changed else "unchanged" for entry in known)
-        counts["closed"] = sum(listing.was_active and not listing.is_active for listing in settled)
-    announce_changes()
+    own = queries.listings_by_key(feed.pk, [entry.copy["key"] for entry in entries])
+    matches = queries.listings_to_join(feed.pk, {entry.listing["match_key"] for entry in entries} - {None})
+    matched = {match_key for match_key, _ in matches}
+    # A listing that is split by this batch may be joined by another of its entries.
+    loaded = drafts.load([*own.values(), *(listing_id for _, listing_id in matches)])
+    matched |= {draft.stored["match_key"] for draft in loaded.values() if len(draft.copies) > 1}
+    alone, related = [], []
+    for entry in entries:
+        is_related = entry.copy["key"] in own or entry.listing["match_key"] in matched
+        (related if is_related else alone).append(entry)
+    counts = _add(feed, alone) if alone else Counter[str]()
+    if related:
+        counts.update(_Revision(feed, loaded, own, matches).store(related))
     return counts
 
 
-def _find_listings(feed: Any, entries: list[Entry]) -> tuple[list[Entry], list[Entry], list[Entry]]:
-    """Point each entry to its own listing, else to another feed's that matches, else to a new one."""
-    own = queries.listings_by_key(feed.pk, [entry.copy["key"] for entry in entries])
-    match_keys = {entry.listing["match_key"] for entry in entries if entry.copy["key"] not in own} - {None}
-    matches: defaultdict[bytes, list[str]] = defaultdict(list)
-    for match_key, listing_id in queries.listings_to_join(feed.pk, match_keys) if match_keys else ():
-        matches[match_key].append(listing_id)
-
-    known, joining, new = [], [], []
+def _add(feed: Feed, entries: list[Entry]) -> Counter[str]:
     for entry in entries:
-        if entry.copy["key"] in own:
-            entry.point_to(own[entry.copy["key"]])
-            known.append(entry)
-        elif candidates := matches.get(entry.listing["match_key"]):
-            entry.point_to(candidates.pop())  # Taken, since two keys of one feed are never merged.
-            joining.append(entry)
-        else:
-            entry.point_to(new_id())
-            new.append(entry)
-    return known, joining, new
+        entry.point_to(new_id())
+        entry.listing.update(drafts.NOT_HIDDEN, source=feed.name, sources=[feed.name])
+        entry.copy["feed_id"] = feed.pk
+    queries.add_listings([entry.listing for entry in entries])
+    queries.add_copies([entry.copy for entry in entries])
+    saving.announce_written([entry.listing["id"] for entry in entries])
+    return Counter(new=len(entries), expired=sum(not entry.copy["is_open"] for entry in entries))
 
 
-def _match_key(fields: ListingFields) -> bytes | None:
-    if not fields.link:
-        return None
-    return _hash(canonical_link(fields.link), fields.title.casefold(), (fields.location or "").casefold())
+class _Revision:
+    """Stores the entries that touch stored listings: as their own copies, or by matching another feed's."""
 
+    def __init__(
+        self, feed: Feed, loaded: dict[str, Draft], own: dict[bytes, str], matches: list[tuple[bytes, str]]
+    ) -> None:
+        self.feed, self.loaded, self.own, self.now = feed, loaded, own, timezone.now()
+        self.candidates: defaultdict[bytes | None, list[Draft]] = defaultdict(list)
+        for match_key, listing_id in reversed(matches):
+            self.candidates[match_key].append(loaded[listing_id])
 
-def _hash(*parts: object) -> bytes:
-    return sha256(orjson.dumps(parts, default=str)).digest()[:16]
+    def store(self, entries: list[Entry]) -> Counter[str]:
+        # Every split comes before any join, so that the order of the items does not matter.
+        placed = [self._place(entry) for entry in entries]
+        joined = [self._join(entry, listing) for entry, listing in zip(entries, placed, strict=True)]
+        settled = {listing.id: listing for listing in saving.save(self.loaded.values(), self.now)}
+        counts = Counter(
+            closed=sum(s.was_active and not s.is_active and bool(s.columns) for s in settled.values())
+        )
+        for entry, listing in zip(entries, joined, strict=True):
+            if (before := self.own.get(entry.copy["key"])) is None:
+                is_new = len(listing.copies) == 1
+                counts.update(
+                    {"new" if is_new else "duplicate": 1, "expired": is_new and not entry.copy["is_open"]}
+                )
+            else:
+                columns = settled[listing.id].columns if listing.id in settled else frozenset()
+                counts[
+                    "updated" if listing.id != before or columns - {"source", "sources"} else "unchanged"
+                ] += 1
+        return counts
+
+    def _place(self, entry: Entry) -> Draft:
+        """Put the entry's copy in a listing that it matches, or in one of its own."""
+        if entry.copy["key"] not in self.own:
+            copy = CopyDraft(self.feed.pk, self.feed.name, entry.copy["is_open"], entry.statement)
+            copy.changes = entry.copy
+            return self._track(Draft([copy]))
+        listing = self.loaded[self.own[entry.copy["key"]]]
+        copy = listing.copy_in(self.feed.pk)
+        copy.is_open, copy.statement, copy.changes = entry.copy["is_open"], entry.statement, entry.copy
+        if parted := matching.split(listing, copy, entry.listing["match_key"], self.now):
+            self._track(parted)
+            listing, others = (parted, listing) if copy in parted.copies else (listing, parted)
+            if key := matching.key_of(next(other for other in others.copies if other.is_open), self.now):
+                self.candidates[key].append(others)
+        return listing
+
+    def _join(self, entry: Entry, listing: Draft) -> Draft:
+        candidates = self.candidates.get(entry.listing["match_key"], [])
+        if entry.copy["key"] in self.own:
+            # Merging retires an id, which is worth it only when readers would see the job twice.
+            candidates = [c for c in candidates if entry.copy["is_open"] and any(k.is_open for k in c.copies)]
+        return matching.join(listing, candidates)
+
+    def _track(self, listing: Draft) -> Draft:
+        self.loaded[listing.id] = listing
+        return listing

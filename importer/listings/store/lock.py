@@ -16,11 +16,17 @@ LOCK_ID = int.from_bytes(b"listings") >> 1
 
 # Sent after the commit. A crash can lose it, so a receiver also looks for changes on a schedule.
 listings_changed = Signal()
+# Sent under the lock with `ids`, the listings just added or changed, for what no reader may see lag behind.
+listings_written = Signal()
 
 
 @contextmanager
 def listings_lock() -> Iterator[None]:
-    """Send each statement whole, never by COPY: the idle time-out frees only a lock held between them."""
+    """A transaction that holds the lock.
+
+    Do not use COPY inside it. If the process freezes, PostgreSQL frees the lock by its idle time-out, which
+    runs only between statements.
+    """
     with fenced():
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [LOCK_ID])

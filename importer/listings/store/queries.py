@@ -1,31 +1,36 @@
 """The store's SQL. Call each query inside `listings_lock()`."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import orjson
 from django.db import connection
 from psycopg.adapt import Dumper
 
-from importer.fields import WIRE_NAMES
+from importer.listings.derivation import COLUMNS, Row
 
-Row = dict[str, Any]
-CONTENT = (*WIRE_NAMES, "content_hash", "match_key")
 CHANGED = "sequence = nextval('feeds_change_sequence'), updated_at = statement_timestamp()"
 
+# One probe a key. A plain join would read all of a feed that the statistics take to be small.
+LISTINGS_BY_KEY = """
+    SELECT wanted, listing_id FROM unnest(%(keys)s::bytea[]) AS wanted,
+        LATERAL (SELECT listing_id FROM feeds_copy WHERE feed_id = %(feed)s AND key = wanted LIMIT 1) AS copy"""
 
-class Settled(NamedTuple):
-    id: str
-    was_active: bool
-    is_active: bool
+LISTINGS_TO_JOIN = """
+    SELECT match_key, id FROM feeds_listing AS listing
+    WHERE match_key = ANY(%(keys)s::bytea[])
+        AND (SELECT bool_and(feed_id <> %(feed)s) FROM feeds_copy WHERE listing_id = listing.id)
+    ORDER BY is_active, id DESC"""
 
 
 class _ListAsJson(Dumper):
+    """Sends a list of rows as one JSON text."""
+
     def dump(self, rows: list[Row]) -> bytes:
         return orjson.dumps(rows, default=_literal)
 
     def quote(self, rows: list[Row]) -> bytes:
-        """Dollar quotes need no escaping of megabytes at either end, and no "$" is left to close them."""
+        # Dollar quotes spare both ends the escaping of megabytes. With each "$" escaped, nothing can close them.
         return b"$$%b$$" % self.dump(rows).replace(b"$", rb"\u0024")
 
 
@@ -40,97 +45,59 @@ def _literal(value: object) -> str:
     return rf"\x{value.hex()}" if isinstance(value, bytes) else str(value)
 
 
-def _hashes(hashes: Collection[bytes]) -> str:
+def hash_array(hashes: Iterable[bytes]) -> str:
     return "{" + ",".join(rf"\\x{value.hex()}" for value in hashes) + "}"
 
 
 def listings_by_key(feed_id: int, keys: Collection[bytes]) -> dict[bytes, str]:
-    # One probe a key. A plain join would read all of a feed that the statistics take to be small.
-    sql = """
-        SELECT wanted, listing_id FROM unnest(%(keys)s::bytea[]) AS wanted,
-            LATERAL (SELECT listing_id FROM feeds_copy WHERE feed_id = %(feed)s AND key = wanted LIMIT 1) AS copy"""
-    return dict(_rows(sql, feed=feed_id, keys=_hashes(keys)))
+    """The listing of each of these keys that the feed has a copy of."""
+    return dict(_rows(LISTINGS_BY_KEY, feed=feed_id, keys=hash_array(keys)))
 
 
 def listings_to_join(feed_id: int, match_keys: Collection[bytes]) -> list[tuple[bytes, str]]:
     """Listings with these match keys that the feed has no copy of, the best match last."""
+    return _rows(LISTINGS_TO_JOIN, feed=feed_id, keys=hash_array(match_keys))
+
+
+def add_listings(rows: list[Row]) -> None:
+    columns = ", ".join(("id", "hidden", "hidden_at", "hidden_by", *COLUMNS))
+    sql = f"""
+        INSERT INTO feeds_listing ({columns})
+        SELECT {columns} FROM json_populate_recordset(NULL::feeds_listing, %(rows)s)"""
+    _rows(sql, rows=rows)
+
+
+def add_copies(rows: list[Row]) -> None:
+    columns = "feed_id, listing_id, key, digest, is_open, expires_at, said, description"
+    sql = f"""
+        INSERT INTO feeds_copy ({columns})
+        SELECT {columns} FROM json_populate_recordset(NULL::feeds_copy, %(rows)s)"""
+    _rows(sql, rows=rows)
+
+
+def update(table: str, columns: Collection[str], rows: list[Row], *, is_change: bool = False) -> None:
+    """Set these columns in the rows with these ids. A change is one that readers can see."""
+    assignments = [f"{name} = new.{name}" for name in columns] + [CHANGED] * is_change
+    # The list of ids lets the planner use the key, where it would guess at the number of rows in the JSON.
+    sql = f"""
+        UPDATE {table} AS old SET {", ".join(assignments)}
+        FROM json_populate_recordset(NULL::{table}, %(rows)s) AS new
+        WHERE old.id = new.id AND old.id = ANY(%(ids)s)"""
+    ids = "{" + ",".join(str(row["id"]) for row in rows) + "}"
+    _rows(sql, ids=ids, rows=[{name: row[name] for name in ("id", *columns)} for row in rows])
+
+
+def remove_listings(ids: Collection[str]) -> None:
+    """Each leaves a tombstone, so that those who follow the changes learn of it."""
     sql = """
-        SELECT match_key, id FROM feeds_listing AS listing
-        WHERE match_key = ANY(%(keys)s::bytea[])
-            AND (SELECT bool_and(feed_id <> %(feed)s) FROM feeds_copy WHERE listing_id = listing.id)
-        ORDER BY is_active, id DESC"""
-    return _rows(sql, feed=feed_id, keys=_hashes(match_keys))
+        WITH removed AS (DELETE FROM feeds_listing WHERE id = ANY(%(ids)s) RETURNING id, source)
+        INSERT INTO feeds_tombstone (id, source) SELECT id, source FROM removed"""
+    _rows(sql, ids="{" + ",".join(ids) + "}")
 
 
-def insert_listings(source: str, rows: list[Row]) -> None:
-    columns = ", ".join(("id", "is_active", *CONTENT))
-    sql = f"""
-        INSERT INTO feeds_listing ({columns}, source, sources)
-        SELECT {columns}, %(source)s, ARRAY[%(source)s]
-        FROM json_populate_recordset(NULL::feeds_listing, %(rows)s)"""
-    _rows(sql, source=source, rows=rows)
-
-
-def update_listings(source: str, rows: list[Row]) -> set[str]:
-    """Write the fields of those listings that the source owns and that differ. Corrections stay."""
-    fields = ", ".join(
-        f"{name} = CASE WHEN listing.feed_values ? '{name}' THEN listing.{name} ELSE new.{name} END"
-        for name in CONTENT
-    )
-    sql = f"""
-        UPDATE feeds_listing AS listing
-        SET {fields}, {CHANGED}, feed_values = (
-            SELECT coalesce(jsonb_object_agg(name, to_jsonb(new) -> name), '{{}}')
-            FROM jsonb_object_keys(listing.feed_values) AS name)
-        FROM json_populate_recordset(NULL::feeds_listing, %(rows)s) AS new
-        WHERE listing.id = new.id AND listing.source = %(source)s AND listing.content_hash <> new.content_hash
-        RETURNING listing.id"""
-    return {listing for (listing,) in _rows(sql, source=source, rows=rows)}
-
-
-def save_copies(feed_id: int, rows: list[Row]) -> None:
+def change_keys(feed_id: int, moves: list[Row]) -> None:
+    """Give each copy whose key is a move's "old" the key "new"."""
     sql = """
-        INSERT INTO feeds_copy (feed_id, listing_id, key, digest, is_open, expires_at)
-        SELECT %(feed)s, listing_id, key, digest, is_open, expires_at
-        FROM json_populate_recordset(NULL::feeds_copy, %(rows)s)
-        ON CONFLICT (feed_id, key) DO UPDATE
-        SET digest = excluded.digest, is_open = excluded.is_open, expires_at = excluded.expires_at,
-            grace_until = NULL"""
-    _rows(sql, feed=feed_id, rows=rows)
-
-
-def settle(listings: Collection[str], just_read: str = "") -> list[Settled]:
-    """Bring listings into line with their copies, and return those that changed or were removed.
-
-    The oldest open copy owns a listing. A new owner is marked to be read again, unless its feed is
-    `just_read`. A listing with no copy left becomes a tombstone.
-    """
-    sql = f"""
-        WITH due AS (
-            SELECT id, source AS old_source, is_active AS was_active, open_in IS NOT NULL AS is_active,
-                coalesce(open_in, held_by) AS sources,
-                coalesce(open_in[1], CASE WHEN source = ANY(held_by) THEN source END, held_by[1]) AS source
-            FROM feeds_listing AS listing, LATERAL (
-                SELECT array_agg(name ORDER BY copy.id) FILTER (WHERE is_open) AS open_in,
-                    array_agg(name ORDER BY copy.id) AS held_by
-                FROM feeds_copy AS copy, LATERAL (SELECT name::text FROM feeds_feed WHERE id = feed_id LIMIT 1) feed
-                WHERE listing_id = listing.id) AS copies
-            WHERE id = ANY(%(listings)s::text[])
-        ), changed AS (
-            UPDATE feeds_listing AS listing
-            SET source = due.source, sources = due.sources, is_active = due.is_active, {CHANGED}
-            FROM due
-            WHERE listing.id = due.id AND (listing.source, listing.sources, listing.is_active)
-                <> (due.source, due.sources, due.is_active) AND due.source IS NOT NULL
-            RETURNING listing.id, was_active, due.is_active
-        ), to_read_again AS (
-            UPDATE feeds_copy SET digest = NULL FROM due
-            WHERE listing_id = due.id AND due.source NOT IN (old_source, %(just_read)s)
-                AND feed_id = (SELECT id FROM feeds_feed WHERE name = due.source)
-        ), removed AS (
-            DELETE FROM feeds_listing AS listing USING due WHERE listing.id = due.id AND due.source IS NULL
-            RETURNING listing.id, listing.source, was_active
-        ), buried AS (INSERT INTO feeds_tombstone (id, source) SELECT id, source FROM removed)
-        SELECT * FROM changed UNION ALL SELECT id, was_active, false FROM removed"""
-    wanted = "{" + ",".join(listings) + "}"
-    return [Settled(*row) for row in _rows(sql, listings=wanted, just_read=just_read)]
+        UPDATE feeds_copy SET key = move.new FROM json_to_recordset(%(moves)s) AS move (old bytea, new bytea)
+        WHERE feed_id = %(feed)s AND key = move.old AND key = ANY(%(keys)s::bytea[])"""
+    _rows(sql, feed=feed_id, moves=moves, keys=hash_array(move["old"] for move in moves))

@@ -59,8 +59,8 @@ def test_an_item_that_fails_counts_as_seen(snapshot):
 
 
 def test_closing_waits_a_day_when_more_than_half_vanishes(snapshot, wait):
-    snapshot.run(items(1, 2, 3))
-    snapshot.run(items(3))
+    snapshot.run(items(*range(19)))
+    snapshot.run(items(*range(9)))
     wait(hours=23)
     snapshot.run()
     assert (closed(), snapshot.feed.problem) == ([], "shrunk")
@@ -69,11 +69,11 @@ def test_closing_waits_a_day_when_more_than_half_vanishes(snapshot, wait):
     close_expired_listings()
     assert closed() == []
     snapshot.run()
-    assert (closed(), snapshot.feed.problem) == (["Role 1", "Role 2"], "")
+    assert (len(closed()), snapshot.feed.problem) == (10, "")
 
 
 def test_the_flag_goes_when_the_vanished_come_back(snapshot):
-    for listed in (items(1, 2, 3), items(3), items(1, 2, 3)):
+    for listed in (items(*range(19)), items(3), items(*range(19))):
         snapshot.run(listed)
     assert (closed(), snapshot.feed.problem) == ([], "")
 

@@ -75,9 +75,9 @@ def test_the_admins_hear_once_of_a_break_and_once_of_the_recovery(window, subjec
     assert (subjects()[1:], window.feed.problem) == (["[Jobmill] The feed window has recovered"], "")
 
 
-def test_a_feed_that_goes_empty_is_flagged_and_one_that_starts_empty_is_not(window, subjects):
+def test_a_feed_that_goes_empty_is_told_from_one_that_never_had_a_listing(window, subjects):
     assert window.run([]).status == "success"
-    assert window.feed.problem == ""
+    assert window.feed.problem == "unfilled"
 
     window.run(items(1))
     window.run([], ETag='"empty"')

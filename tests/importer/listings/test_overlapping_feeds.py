@@ -29,7 +29,7 @@ def test_only_the_oldest_copy_changes_the_fields(window, publisher):
     assert "First" in Listing.objects.get().description
 
 
-def test_the_next_copy_is_read_again_when_the_owner_goes(window, publisher):
+def test_the_next_copy_supplies_the_fields_as_soon_as_the_owner_goes(window, publisher):
     second = publisher("second")
     window.run([item(1, description="First"), item(2)])
     second.run([item(1, description="Second")], ETag='"a"')
@@ -37,7 +37,6 @@ def test_the_next_copy_is_read_again_when_the_owner_goes(window, publisher):
 
     operations.remove(window.feed)
 
-    assert counts(second.run()) == {"updated": 1}
     listing = Listing.objects.get()
     assert (listing.pk, listing.source, listing.sources) == (shared.pk, "second", ["second"])
     assert "Second" in listing.description

@@ -12,9 +12,9 @@ from django.db import connection
 from config.local import servers, startup, web, welcome
 from config.local.pidfile import PidFile
 from config.local.server import Server
-from scheduler.broker.registry import URGENT_QUEUES, declared_queues
 from scheduler.management.commands.rundramatiq import worker_children
 from scheduler.process.console import JobmillCommand
+from scheduler.process.registry import URGENT_QUEUES, declared_queues
 from scheduler.process.supervisor import Child, StopSignals, supervise
 
 logger = logging.getLogger(__name__)

@@ -1,0 +1,60 @@
+"""The one function that makes a listing from its copies and its corrections. It is pure."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from hashlib import sha256
+from operator import attrgetter
+from typing import Any, Protocol
+
+import orjson
+
+from importer.fields import FIELDS_BY_NAME, ListingFields
+from importer.normalise import understand
+from importer.normalise.statement import Statement
+from importer.reading.text.links import canonical_link
+
+# Raise this when the same copies would give another listing. Stored listings are then derived again.
+VERSION = 1
+
+Row = dict[str, Any]
+COLUMNS = (*FIELDS_BY_NAME, "source", "sources", "is_active", "feed_values", "match_key", "derive_at")
+
+_field_values = attrgetter(*FIELDS_BY_NAME)
+
+
+class Copy(Protocol):
+    feed_name: str
+    is_open: bool
+    statement: Statement
+
+
+def derive(
+    copies: Sequence[Copy], corrections: Mapping[str, Any], now: datetime, last_source: str = ""
+) -> Row:
+    """The listing's COLUMNS. Give the copies oldest first. Raises BadItem if the leading one has no title."""
+    open_copies = [copy for copy in copies if copy.is_open]
+    leader = leading_copy(copies, last_source)
+    from_feed, changes_at = understand(leader.statement, {}, now)
+    fields = understand(leader.statement, corrections, now).fields if corrections else from_feed
+    return dict(
+        zip(FIELDS_BY_NAME, _field_values(fields), strict=True),
+        source=leader.feed_name,
+        sources=[copy.feed_name for copy in open_copies or copies],
+        is_active=bool(open_copies),
+        feed_values={name: FIELDS_BY_NAME[name].to_json(getattr(from_feed, name)) for name in corrections},
+        match_key=match_key(from_feed),
+        derive_at=changes_at,
+    )
+
+
+def leading_copy(copies: Sequence[Copy], last_source: str) -> Copy:
+    """The copy that supplies the fields: the oldest open one. A closed listing keeps the one that it had."""
+    return min(copies, key=lambda copy: 0 if copy.is_open else 1 if copy.feed_name == last_source else 2)
+
+
+def match_key(fields: ListingFields) -> bytes | None:
+    """Copies from different feeds belong to one listing for as long as this is the same, and not None."""
+    if not fields.link:
+        return None
+    parts = (canonical_link(fields.link), fields.title.casefold(), (fields.location or "").casefold())
+    return sha256(orjson.dumps(parts)).digest()[:16]

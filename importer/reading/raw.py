@@ -1,0 +1,29 @@
+"""`RawListing`: a format's reading of one entry, as text that nothing has cleaned yet."""
+
+from collections import namedtuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from importer.fields import FIELDS
+
+# What a format or a mapping can state. Where the feed is silent, the value is "".
+STATED = ("id", "link", *(name for field in FIELDS for name in field.stated_as if name != "link"))
+# Each is a sentence: why the entry cannot become a listing, and why its publisher does not want it shown.
+REMARKS = ("fault", "unlisted")
+
+if TYPE_CHECKING:
+
+    class RawListing(tuple[str, ...]):
+        """A named tuple whose names are known only when the program runs."""
+
+        _fields: ClassVar[tuple[str, ...]]
+
+        def __new__(cls, *values: str, **named: str) -> Self: ...
+        def __getattr__(self, name: str) -> str: ...
+        def _replace(self, **named: str) -> Self: ...
+        def _asdict(self) -> dict[str, str]: ...
+        @classmethod
+        def _make(cls, values: Iterable[str]) -> Self: ...
+
+else:
+    RawListing = namedtuple("RawListing", STATED + REMARKS, defaults=[""] * len(STATED + REMARKS))
