@@ -70,8 +70,8 @@ def _parse(text: str, date_format: str | None) -> datetime | None:
         if zone.isalpha():
             return datetime.fromisoformat(moment).replace(tzinfo=_ZONES.get(zone))
         return datetime.fromisoformat(moment + zone)
-    if moment := _parse_number(text):
-        return moment
+    if counted := _parse_number(text):
+        return counted
     with suppress(ValueError):
         return datetime.fromisoformat(text.removesuffix(" UTC"))
     with suppress(ValueError):

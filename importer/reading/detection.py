@@ -1,10 +1,14 @@
 """Telling a document's format from its content, and handing it to that format's module."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import Enum
 
 from importer.errors import FeedError
 from importer.reading.document import Document
-from importer.reading.formats import atom, custom, indeed, jobposting, jsonfeed, rss
+from importer.reading.formats import atom, custom, indeed, jobposting, jsonfeed, rss, spreadsheet
+from importer.reading.item import RawListing
 from importer.reading.mapping import FeedMapping
 from importer.reading.page import Page, unknown_format
 from importer.reading.platforms.employers import (
@@ -14,12 +18,13 @@ from importer.reading.platforms.employers import (
     personio,
     recruitee,
     smartrecruiters,
+    teamtailor,
     workable,
 )
 from importer.reading.platforms.services import himalayas, jobicy, remoteok, remotive
 from importer.reading.syntax.jsontree import open_json
 from importer.reading.syntax.xmlstream import parse_head
-from importer.reading.syntax.xmltree import likely_item, local_name
+from importer.reading.syntax.xmltree import Fields, children, likely_item, local_name
 
 _XML_READERS = (rss.read, atom.read, indeed.read, personio.read)
 # An empty list of items fits several of these, so the most particular come first.
@@ -42,30 +47,67 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _BINARY = {"PK\x03\x04": "a zip archive or a workbook", "%PDF": "a PDF file"}
+# Each item costs time however little it holds, and a few megabytes can hold millions of empty ones.
+_MOST_EMPTY_ITEMS = 10_000
+
+
+class Syntax(Enum):
+    XML = "xml"
+    JSON = "json"
+    CSV = "csv"
+    HTML = "html"
 
 
 def read_page(document: Document, mapping: FeedMapping | None) -> Page:
+    """Raises FeedError if the format is unknown, or is not the one that the mapping describes."""
     document.chosen_encoding = mapping.encoding if mapping else None
+    syntax = syntax_of(document)
+    if syntax is Syntax.HTML:
+        page = jobposting.read_html(document, expected=mapping.format if mapping else None)
+    elif mapping and mapping.fields:
+        page = custom.read(document, mapping)
+    elif mapping or syntax is Syntax.CSV:
+        page = _read_csv(document, mapping)
+    else:
+        page = _read_xml(document) if syntax is Syntax.XML else _read_json(document)
+    return replace(page, listings=with_few_empty_items(page.listings))
+
+
+def syntax_of(document: Document) -> Syntax:
+    """Any text that is nothing else is taken as CSV. Raises FeedError for an empty or a binary file."""
     start = document.head.lstrip("\ufeff\0 \t\r\n")
     if not start:
         raise FeedError("The feed is empty: it has no content at all.", retryable=bool(document.url))
     for signature, kind in _BINARY.items():
         if start.startswith(signature):
             raise FeedError(f"The feed is {kind}, not XML, JSON or CSV.")
-    if _HTML.match(start):
-        return jobposting.read_html(document, expected=mapping.format if mapping else None)
-    if mapping:
-        return custom.read(document, mapping)
     if start.startswith("<"):
-        return _read_xml(document)
-    if start.startswith(("{", "[")):
-        return _read_json(document)
-    first_line = re.split(r"[,;\t|]", start.splitlines()[0])
-    raise unknown_format("text or CSV that starts with", (name.strip('" ') for name in first_line))
+        return Syntax.HTML if _HTML.match(start) else Syntax.XML
+    return Syntax.JSON if start.startswith(("{", "[")) else Syntax.CSV
+
+
+def with_few_empty_items(listings: Iterable[RawListing]) -> Iterator[RawListing]:
+    empty = 0
+    for raw in listings:
+        empty += not (raw.id or raw.link or raw.title)
+        if empty > _MOST_EMPTY_ITEMS:
+            raise FeedError(
+                f"The feed has more than the limit of {_MOST_EMPTY_ITEMS:,} items with no id, link or title."
+            )
+        yield raw
+
+
+def _read_csv(document: Document, settings: FeedMapping | None) -> Page:
+    if page := spreadsheet.read(document, settings):
+        return page
+    names = spreadsheet.likely_header(document).names
+    raise unknown_format("text or CSV that starts with", (name.strip() for name in names))
 
 
 def _read_xml(document: Document) -> Page:
     root = parse_head(document)
+    if local_name(root.tag) == "rss" and teamtailor.publishes(root):
+        return teamtailor.read(document, Fields(next(children(root, "channel"), root)), rss.adapt)
     for read in _XML_READERS:
         if page := read(document, root):
             return page

@@ -1,11 +1,13 @@
 """Atom. An entry's author is taken as its company."""
 
-from importer.http.secrets import public_url
 from importer.reading.document import Document
+from importer.reading.formats.publishers import Habit, habits_of
+from importer.reading.identity import identity_url
 from importer.reading.item import RawListing
-from importer.reading.page import Page, joined, linked_page
+from importer.reading.page import Page, linked_page
 from importer.reading.syntax.xmlstream import stream
 from importer.reading.syntax.xmltree import Element, Fields, children, local_name
+from importer.reading.text.joining import joined
 from importer.reading.text.links import absolute_link
 
 
@@ -13,8 +15,9 @@ def read(document: Document, root: Element) -> Page | None:
     if local_name(root.tag) != "feed" or not _is_atom(root):
         return None
     home = _link(root, "alternate")
-    base = public_url(document.url).partition("?")[0] or home
-    listings = (_adapt(entry, base) for entry in stream(document, "entry"))
+    base = identity_url(document.url).partition("?")[0] or home
+    with_habits = habits_of(f"{Fields(children(root, 'title'))['title']} {home}")
+    listings = (_adapt(entry, base, with_habits) for entry in stream(document, "entry"))
     return Page(
         document, "Atom", listings, next_url=linked_page(document.url, _link(root, "next")), home_url=home
     )
@@ -24,7 +27,7 @@ def _is_atom(root: Element) -> bool:
     return "atom" in root.tag.lower() or next(children(root, "entry"), None) is not None
 
 
-def _adapt(entry: Element, base: str) -> RawListing:
+def _adapt(entry: Element, base: str, with_habits: Habit) -> RawListing:
     fields = Fields(entry)
     link = _link(entry, "alternate") or fields["link"]
     if link and entry.base:
@@ -33,18 +36,22 @@ def _adapt(entry: Element, base: str) -> RawListing:
     categories = (
         category.get("label") or category.get("term", "") for category in children(entry, "category")
     )
-    return RawListing(
+    raw = RawListing(
         id=fields["id"],
         link=link or (fields["id"] if fields["id"].startswith("http") else ""),
         title=fields["title"],
-        description=fields.first("content", "summary"),
+        description=fields.first_own("content", "summary"),
         company=fields["company"] or next(authors, ""),
         location=fields["location"],
         job_type=fields.first("job_type", "jobtype"),
         category=joined(*categories) or fields["category"],
         salary=fields["salary"],
-        posted_date=fields.first("published", "issued", "updated"),
+        company_logo=fields.first("company_logo", "logo"),
+        country=fields["country"],
+        posted_date=fields.first("published", "issued", "created", "updated", "modified"),
+        expires_at=fields.first("expires", "expires_at"),
     )
+    return with_habits(raw, fields)
 
 
 def _link(element: Element, relation: str) -> str:

@@ -1,115 +1,71 @@
 """Any XML, JSON or CSV, read as its mapping says."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import starmap
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
 
-from lxml import etree
-
-from importer.errors import FeedError
 from importer.reading.document import Document
 from importer.reading.item import RawListing
 from importer.reading.mapping import FeedMapping
-from importer.reading.page import Page, joined, linked_page, listed
-from importer.reading.syntax.csvstream import column_key, read_rows
-from importer.reading.syntax.jsontree import Node, load_json
-from importer.reading.syntax.xmlstream import parse_head, stream
-from importer.reading.syntax.xmltree import (
-    Element,
-    inner_markup,
-    inner_text,
-    likely_item,
-    local_name,
-    strip_namespaces,
-)
+from importer.reading.mapping.csvrecords import CsvRecords
+from importer.reading.mapping.names import EXTRA, public_name
+from importer.reading.mapping.records import Records
+from importer.reading.mapping.xmlrecords import XmlRecords
+from importer.reading.page import Page
 from importer.reading.text.description import section
+from importer.reading.text.joining import joined
+
+# A spreadsheet takes a column of digits for numbers, and may write 7 as 7.0, or a long one as 1.23457E+15.
+_WHOLE_NUMBER = re.compile(r"(\d+)[.,]00?")
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d{1,5}E\+\d\d")
 
 
 def read(document: Document, mapping: FeedMapping) -> Page:
-    next_url = None
+    records = records_of(document, mapping)
+    name = f"Custom {mapping.format.upper()}"
+    return Page(
+        document, name, _listings(records), mapping.is_snapshot, records.next_url, evidence=records.evidence
+    )
+
+
+def records_of(document: Document, mapping: FeedMapping) -> Records[Any]:
     if mapping.format == "json":
-        listings, next_url = _read_json(document, mapping)
-    elif mapping.format == "xml":
-        listings = _read_xml(document, mapping, parse_head(document))
-    else:
-        listings = _read_csv(document, mapping)
-    return Page(document, f"Custom {mapping.format.upper()}", listings, mapping.is_snapshot, next_url)
+        # Only JSON needs jmespath, which takes a while to load.
+        from importer.reading.mapping.jsonrecords import JsonRecords
+
+        return JsonRecords(document, mapping)
+    return XmlRecords(document, mapping) if mapping.format == "xml" else CsvRecords(document, mapping)
 
 
-def _listing(mapping: FeedMapping, evaluate: Callable[[str, str], str], fault: str = "") -> RawListing:
-    """`evaluate` takes a field's name and one of its expressions."""
-    values = {**mapping.constants, "fault": fault}
-    for name, expressions in mapping.fields.items():
-        try:
-            parts = [evaluate(name, expression) for expression in expressions]
-        except (ValueError, TypeError, ArithmeticError, RecursionError, etree.XPathError):
-            values["fault"] = f"The mapping's expression for {name} cannot be applied to this item."
-            continue
-        if name == "description" and len(parts) > 1:
-            parts = ["".join(section("", part) for part in parts)]
-        values[name] = joined(*parts) or values.get(name, "")
-    return RawListing(**values)
+def _listings(records: Records[Any]) -> Iterator[RawListing]:
+    mapping = records.mapping
+    extras = [name for name in {**mapping.fields, **mapping.constants} if name.startswith(EXTRA)]
+    for record, fault in records:
+        values = {**mapping.constants, "fault": fault}
+        for name, paths in mapping.fields.items():
+            try:
+                values[name] = _value(records, record, name, paths) or values.get(name, "")
+            except ValueError:
+                values["fault"] = (
+                    f"The mapping's expression for {public_name(name)} cannot be applied to this item."
+                )
+        if extra := {name.removeprefix(EXTRA): text for name in extras if (text := values.pop(name, ""))}:
+            values["extra"] = json.dumps(extra, ensure_ascii=False)
+        yield RawListing(**_without_number_formats(values))
 
 
-def _read_csv(document: Document, mapping: FeedMapping) -> Iterator[RawListing]:
-    columns = [column for several in mapping.fields.values() for column in several]
-
-    def adapt(row: dict[str, str], fault: str) -> RawListing:
-        return _listing(mapping, lambda _, column: row.get(column_key(column), ""), fault)
-
-    return starmap(adapt, read_rows(document, columns))
+def _value(records: Records[Any], record: object, field: str, paths: list[str]) -> str:
+    if len(paths) == 1:
+        return records.text(record, paths[0], field)
+    parts = [records.text(record, path, field) for path in paths]
+    return "".join(section("", part) for part in parts) if field == "description" else joined(*parts)
 
 
-def _read_json(document: Document, mapping: FeedMapping) -> tuple[Iterator[RawListing], str | None]:
-    import jmespath
-
-    root = Node(load_json(document))
-    try:
-        items = jmespath.search(mapping.items or "@", root.value)
-        link = str(Node(jmespath.search(mapping.next_page, root.value))) if mapping.next_page else ""
-    except (ValueError, TypeError, RecursionError):
-        items, link = None, ""
-    if not isinstance(items, list):
-        path, _ = root.likely_item()
-        found = f"there is one at {path}" if path else f"the feed has the fields {listed(root.names())}"
-        raise FeedError(f'The mapping\'s "items" ({mapping.items or "@"}) does not give a list; {found}.')
-    compiled = cache(jmespath.compile)
-
-    def adapt(item: object) -> RawListing:
-        return _listing(mapping, lambda _, expression: str(Node(compiled(expression).search(item))))
-
-    return map(adapt, items), linked_page(document.url, link) if items else None
-
-
-def _read_xml(document: Document, mapping: FeedMapping, head: Element) -> Iterator[RawListing]:
-    *wrappers, tag = mapping.items.strip("/").split("/")
-    compiled = cache(lambda expression: etree.XPath(expression, smart_strings=False))
-
-    def is_on_path(element: Element) -> bool:
-        above = [local_name(ancestor.tag) for ancestor in element.iterancestors()]
-        return above[: len(wrappers)] == wrappers[::-1]
-
-    def adapt(element: Element) -> RawListing:
-        strip_namespaces(element)
-        return _listing(mapping, lambda name, expression: _xpath_text(compiled(expression)(element), name))
-
-    is_empty = True
-    for element in stream(document, tag, is_on_path):
-        is_empty = False
-        yield adapt(element)
-    # No match is an empty feed only if the document holds no records under another name.
-    if is_empty:
-        other = likely_item(head)
-        if other is not head and (len(list(head.iter(other.tag))) > 1 or adapt(other).title):
-            path = "/".join(local_name(element.tag) for element in [other, *other.iterancestors()][::-1])
-            raise FeedError(f'The mapping\'s "items" ({mapping.items}) matches nothing; try /{path}.')
-
-
-def _xpath_text(result: object, field: str) -> str:
-    if isinstance(result, list):
-        return joined(
-            *(_xpath_text(part, field) for part in result), separator="\n" if field == "description" else ", "
-        )
-    if isinstance(result, Element):
-        return (inner_markup(result) if field == "description" else inner_text(result)).strip()
-    return str(Node(result))
+def _without_number_formats(values: dict[str, str]) -> dict[str, str]:
+    for name in ("id", "postal_code"):
+        if whole := _WHOLE_NUMBER.fullmatch(values.get(name, "")):
+            values[name] = whole[1]
+    if _ROUNDED_NUMBER.fullmatch(values.get("id", "")):
+        values["fault"] = f"A spreadsheet has rounded the id to {values['id']}: save that column as text."
+    return values

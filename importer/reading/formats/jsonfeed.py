@@ -35,6 +35,9 @@ def _adapt(item: Node, company: str) -> RawListing:
         or posting.description
         or text_to_html(item.text("content_text", "summary")),
         company=posting.company or company or item.text("authors", "author"),
+        company_logo=posting.company_logo or item["authors"].first().text("avatar"),
+        apply_link=item.text("external_url"),
         category=item.text("tags") or posting.category,
+        tags=item.text("tags") or posting.tags,
         posted_date=item.text("date_published", "date_modified") or posting.posted_date,
     )

@@ -64,6 +64,7 @@ class Rows(Iterator[tuple[dict[str, str], str]]):
 
     def __init__(self, document: Document, header: Header) -> None:
         self._document = document
+        self.header = header
         self._keys = [column_key(name) for name in header.names]
         self._stretch = Stretch()
         self._lacks_line_break = False

@@ -16,7 +16,7 @@ def parse_html(text: str) -> Element:
     """The page's root. Raises FeedError for a page that is past a limit."""
     # The added tag gives an empty page a root.
     data = f"{text}<p>".encode("utf-8", "ignore")
-    etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_Census()))  # type: ignore[call-overload]
+    etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_Census()))  # type: ignore[arg-type]
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(data, parser)
     return etree.Element("html") if root is None else root

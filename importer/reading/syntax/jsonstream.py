@@ -5,7 +5,6 @@ and builds its outline, in which each long list is only counted. A list's member
 """
 
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -60,7 +59,7 @@ def outline(document: Document) -> object:
         return _Outliner(document).read()
     except RecursionError:
         raise FeedError(_TOO_DEEP) from None
-    except (ijson.JSONError, ValueError, ArithmeticError) as error:
+    except (ijson.JSONError, ValueError) as error:
         if "premature EOF" in str(error) or "Incomplete" in str(error):
             raise cut_short("its JSON ends before the closing bracket") from None
         reason = str(error).partition("\n")[0].rstrip(".")
@@ -148,14 +147,15 @@ class _Outliner:
 
 
 def _events(source: _Input) -> Events:
-    events: Events = ijson.basic_parse(source)
+    # Without use_float, an integer of some thousands of digits crashes the interpreter (ijson 3.6).
+    events: Events = ijson.basic_parse(source, use_float=True)
     return events
 
 
 def _build(event: str, value: Any, events: Events) -> object:
     """The value that starts with this event. ijson's own builder would keep each value's whole path."""
     if event != "start_map" and event != "start_array":
-        return float(value) if isinstance(value, Decimal) else value
+        return value
     current: Any = {} if event == "start_map" else []
     name: str | None = None
     outer: list[tuple[Any, str | None]] = []
@@ -174,8 +174,6 @@ def _build(event: str, value: Any, events: Events) -> object:
                 break
             value = current
             current, name = outer.pop()
-        elif event == "number" and isinstance(value, Decimal):
-            value = float(value)
         if name is None:
             current.append(value)
         else:

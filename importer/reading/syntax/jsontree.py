@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from importer.errors import FeedError, cut_short
@@ -51,6 +52,9 @@ class Node:
 
     def first(self) -> "Node":
         return next(iter(self), Node(None))
+
+    def members(self, most: int) -> list["Node"]:
+        return list(islice(self, most))
 
     def names(self) -> list[str]:
         return list(self.value) if isinstance(self.value, dict) else []

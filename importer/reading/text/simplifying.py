@@ -30,7 +30,7 @@ _ATTRIBUTES_OF_ANY_TAG = {"lang", "title"}
 def simplified(markup: str) -> str:
     """Balanced HTML with only the tags and attributes that the sanitiser keeps. Raises BadItem."""
     writer = _Writer(allowance=MOST_GROWTH * len(markup))
-    parser = etree.HTMLParser(encoding="utf-8", target=writer)  # type: ignore[call-overload]
+    parser = etree.HTMLParser(encoding="utf-8", target=writer)  # type: ignore[arg-type]
     etree.fromstring(f"<body>{markup}".encode(), parser)
     return "".join(writer.pieces)
 

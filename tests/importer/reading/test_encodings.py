@@ -65,3 +65,20 @@ def test_a_mapping_overrules_a_wrong_declaration():
 
 def test_an_unknown_encoding_is_named():
     assert 'unknown encoding, "klingon"' in str(refusal(read, declared("klingon")))
+
+
+def test_control_characters_stand_for_what_windows_has_there():
+    listing = only(rss(item("Don\x92t pay \x805", description="Don\x92t\x85 pay \x805")))
+    assert (listing.title, listing.description) == ("Don’t pay €5", "<p>Don’t… pay €5</p>")
+
+
+def test_a_short_field_that_was_encoded_twice():
+    listing = only(rss(item("Chefâ\x80\x99s aide", location="SÃ£o Paulo", company="SÃO JOÃO")))
+    assert (listing.title, listing.location, listing.company) == ("Chef’s aide", "São Paulo", "SÃO JOÃO")
+
+
+@pytest.mark.parametrize("charset", ["ISO-8859-1", "utf-16", "klingon"])
+def test_json_is_utf8_whatever_the_header_says(server, charset):
+    body = json_feed({"id": "@", "title": "Cook"}).replace("@", TITLE).encode()
+    url = server.serve("/", Reply(body, headers={"Content-Type": f"application/json; charset={charset}"}))
+    assert fetch(url).listings[0].source_id == TITLE

@@ -1,4 +1,4 @@
-"""Each file in fixtures/ gives the listings in the .expected file beside it, where null fields are left out."""
+"""Each file in fixtures/ gives the listings in the .expected file beside it, without their empty fields."""
 
 import gzip
 import json
@@ -19,13 +19,23 @@ SAVED_AS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _only_what_the_feed_states(monkeypatch):
+    """Places, workplace, seniority and pay in the text are inferred later, and have tests of their own."""
+    monkeypatch.setattr("importer.normalise.infer", lambda *arguments, **options: None)
+
+
+def summary(result):
+    listings = [{k: v for k, v in wire_fields(one).items() if v not in (None, [])} for one in result.listings]
+    return {"format": result.format_name, "snapshot": result.is_snapshot, "listings": listings}
+
+
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 @pytest.mark.parametrize("fixture", FEEDS, ids=lambda path: path.name)
 def test_a_fixture_gives_its_expected_listings(fixture, saved_as):
     result = read(SAVED_AS[saved_as](fixture.read_text("utf-8")), mapping=mapping_of(fixture))
-    listings = [{k: v for k, v in wire_fields(one).items() if v is not None} for one in result.listings]
     expected = json.loads(Path(f"{fixture}.expected").read_bytes())
-    assert {"format": result.format_name, "snapshot": result.is_snapshot, "listings": listings} == expected
+    assert summary(result) == expected
 
 
 @pytest.mark.parametrize("readers", ["_XML_READERS", "_JSON_READERS"])

@@ -1,4 +1,7 @@
+import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -73,6 +76,18 @@ def test_a_feed_that_does_not_fit_its_mapping(content, mapping, message):
         (CSV | {"columns": {}}, 'no key "columns"'),
         (CSV | {"fields": {"company": "Firm"}}, 'where the "title" is'),
         (CSV | {"fields": {"name": "Role"}}, 'no field "name"'),
+        ({"format": "csv"}, 'where the "title" is'),
+        (
+            {"fromat": "csv"},
+            'no key "fromat": choose from format, items, fields, constants, snapshot, next, dateF',
+        ),
+        (CSV | {"snapshot": "yes"}, "must be true or false"),
+        (CSV | {"encoding": 7}, '"encoding" must be text'),
+        (CSV | {"constants": []}, '"constants" must be an object'),
+        (CSV | {"fields": {"title": ["Role", " "]}}, '"fields.title" must be text, or a list'),
+        (CSV | {"fields": {"title": "Role", "extra": "Shift"}}, '"extra" must be an object'),
+        (CSV | {"fields": {"title": "Role", "extra": {"$a": "Shift"}}}, "must start with a letter"),
+        (CSV | {"next": "next"}, "Only a JSON mapping"),
         (CSV | {"dateFormat": "%d/%m"}, "a day, a month and a year"),
         (CSV | {"encoding": "klingon"}, "is unknown"),
         (XML | {"items": "ad[@open]"}, "a plain path"),
@@ -83,3 +98,24 @@ def test_a_feed_that_does_not_fit_its_mapping(content, mapping, message):
 def test_a_faulty_mapping_says_what_to_mend(mapping, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         check_mapping(mapping)
+
+
+def test_a_mapping_fills_the_newer_fields_and_those_that_it_names_itself():
+    fields = {"title": "role", "cpc": "bid", "tags": "skills", "postalCode": "zip", "companyLogo": "logo"}
+    mapping = JSON | {
+        "fields": fields | {"extra": {"shift": "hours.shift", "latitude": "lat", "absent": "no"}},
+        "constants": {"workplace": "hybrid", "extra": {"partner": "Osprey"}},
+    }
+    ad = {"role": "Cook", "bid": 0.125, "skills": ["grill", "pastry"], "zip": "36201", "lat": 42.2406}
+    listing = only(json.dumps({"ads": [ad | {"hours": {"shift": "Nights"}}]}), mapping=mapping)
+    assert (listing.bid, listing.tags, listing.postal_code) == ({"cpc": 0.125}, ["grill", "pastry"], "36201")
+    assert listing.extra == {"shift": "Nights", "latitude": "42.2406", "partner": "Osprey"}
+
+
+def test_reading_a_feed_with_no_mapping_and_no_rules_loads_no_heavy_library():
+    heavy = "{'pydantic', 'extruct', 'ijson', 'babel', 'ftfy', 'jmespath', 'markdown_it'}"
+    code = (
+        "import sys, importer.feeds.preview, importer.reading.rules as rules; rules.Rules.parse({});"
+        f"print({heavy} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,0 +1,1 @@
+"""Ways of publishing jobs that any site can use."""
