@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from importer.normalise.workplace import workplace_in_location
+
 _HOURS = {
     "Full-time": r"full ?time|vollzeit|temps plein|tiempo completo|jornada completa|voltijd|heltid|^fte?$",
     "Part-time": r"part ?time|teilzeit|temps partiel|medio tiempo|media jornada|deeltijd|deltid|^pt$"
@@ -20,12 +22,11 @@ _PERMANENT = r"permanent|regular|unbefristet|festanstellung|cdi"
 
 _SAYS_REMOTE = {"true", "yes", "y", "1", "x", "remote", "fully", "fully remote", "telecommute"}
 _SAYS_NOT_REMOTE = {"false", "no", "n", "0", "none", "hybrid", "on site", "onsite", "office", "in person"}
-_REMOTE_PLACE = re.compile(r"\b(?:remote|anywhere|work from home|telecommute)\b", re.IGNORECASE)
-_QUALIFIED = re.compile(r"\b(?:hybrid|(?:no|not|non|partly|partially|temporarily)\W+remote)\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
 def job_type(text: str) -> str:
+    """One of JOB_TYPES, from a feed's own words for it."""
     words = _words(text)
     for name, pattern in _TERMS.items():
         if re.search(rf"\b(?:{pattern})\b", words):
@@ -37,6 +38,7 @@ def job_type(text: str) -> str:
 
 
 def type_and_category(type_text: str | None, category: str | None) -> tuple[str | None, str | None]:
+    """The job type and the category, each in its right field."""
     if not type_text:
         return None, category
     kind = job_type(type_text)
@@ -54,9 +56,7 @@ def is_remote(stated: str, terms: str) -> bool | None:
             return True
         if words in _SAYS_NOT_REMOTE or "hybrid" in words:
             return False
-    if _REMOTE_PLACE.search(terms) and not _QUALIFIED.search(terms):
-        return True
-    return None
+    return workplace_in_location(terms) == "remote" or None
 
 
 @lru_cache(maxsize=1024)

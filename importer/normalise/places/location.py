@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from importer.normalise.places.areas import ANYWHERE, WORLDWIDE, countries_in
-from importer.normalise.places.gazetteer import Entry
+from importer.normalise.places.gazetteer import Entry, meanings
 from importer.normalise.places.mentions import Mention, mention_groups
 from importer.normalise.places.namesakes import STATE_COUNTRIES, choose, is_major_city, readings
+from importer.normalise.places.spelling import name_key
 
 # A town, its county, its region and its country, and one of them said twice.
 _LONGEST_RUN = 5
@@ -39,6 +40,9 @@ class _Run(NamedTuple):
 @lru_cache(maxsize=8192)
 def read_location(text: str, stated: tuple[str, ...] = (), default_country: str | None = None) -> Location:
     """`stated` has the countries in the feed's own field. They are always in the result."""
+    # A comma ends a name, except in ISO's own, such as "Virgin Islands, British".
+    if "," in text and any(entry.kind == "country" for entry in meanings(name_key(text))):
+        text = name_key(text)
     groups = mention_groups(text)
     named = [[mention for mention in group if mention.entries] for group in groups]
     runs = _as_list([mention for group in named for mention in group], len(groups) > 1)

@@ -11,7 +11,10 @@ from importer.normalise.places.areas import AREA_OF_KEY
 from importer.normalise.places.gazetteer import Entry, begins_longer_name, meanings
 from importer.normalise.places.spelling import WORD, unaccented, word_key
 
-_EXCLUDED = re.compile(rf"\b(?:{vocabulary.EXCLUSIONS})\b[^;)]*", re.IGNORECASE)
+# The first words of "on-site" and "in-office" would be read as Ontario and Indiana.
+_IGNORED = re.compile(
+    rf"(?i)\b(?:(?:{vocabulary.EXCLUSIONS})\b[^;)]*|(?:on|in)\W(?:site|office|person|house)\b)"
+)
 _WORD_AFTER_GAP = re.compile(rf"([\W\d_]*)({WORD})")
 # Japanese and Chinese addresses have no spaces, but each part ends in a word for "prefecture" or "city".
 _UNWRITTEN_GAP = re.compile(r"(?<=\w\w[都道府県省市])(?=\w\w)|(?<=[a-z])(?=HQ)")
@@ -54,7 +57,7 @@ class _Phrase(NamedTuple):
 
 def mention_groups(text: str) -> list[list[Mention]]:
     """The text's mentions, parted wherever a semicolon or an "or" shows that another place begins."""
-    text = _UNWRITTEN_GAP.sub(",", _EXCLUDED.sub("", unaccented(text))).replace("&", " and ")
+    text = _UNWRITTEN_GAP.sub(",", _IGNORED.sub("", unaccented(text))).replace("&", " and ")
     phrases = list(_phrases(text))
     names_in_stretch = Counter(phrase.stretch for phrase in phrases if phrase.key not in _NOT_NAMES)
     groups: list[list[Mention]] = [[]]
@@ -68,8 +71,8 @@ def mention_groups(text: str) -> list[list[Mention]]:
         is_ordinary = phrase.key in vocabulary.ORDINARY
         is_only_word = not next_word and (before is None or before.stretch != phrase.stretch)
         # "IN" is a code in "Gary IN" and in "gary, in", but not in "REMOTE IN US".
-        may_be_code = not is_ordinary or is_only_word or (phrase.text.isupper() and not next_word)
-        codes, names = _meanings(phrase.key, may_be_code)
+        may_be_code = not is_ordinary or (not next_word and (phrase.text.isupper() or phrase.gap == ","))
+        codes, names = _meanings(phrase, may_be_code)
         if codes or names or phrase.key in AREA_OF_KEY:
             mention = Mention(
                 key=phrase.key,
@@ -99,7 +102,7 @@ def _phrases(text: str) -> Iterator[_Phrase]:
             if _ENDS_NAME.search(next_gap) or not (longer in _BEGINS_OWN_NAME or begins_longer_name(longer)):
                 break
             longer = f"{longer} {word_key(next_word)}"
-            if longer in vocabulary.NICKNAMES or longer in AREA_OF_KEY or _is_name_in_index(longer):
+            if longer in vocabulary.NICKNAMES or longer in AREA_OF_KEY or meanings(longer):
                 key, end = longer, position + 1
         parts_places = key in vocabulary.CONJUNCTIONS and word != "OR"
         stretch += bool(gap.strip()) or parts_places
@@ -107,21 +110,20 @@ def _phrases(text: str) -> Iterator[_Phrase]:
         start = end
 
 
-def _is_name_in_index(key: str) -> bool:
-    return bool(meanings(key)) and not vocabulary.FILLER.issuperset(key.split())
-
-
 def _is_conjunction(phrase: _Phrase, after: _Phrase | None) -> bool:
     is_oregon = phrase.text == "OR" and (phrase.gap in (",", "-", ".", "(") or after is None or after.gap)
     return phrase.key in vocabulary.CONJUNCTIONS and not is_oregon
 
 
-def _meanings(key: str, may_be_code: bool) -> tuple[tuple[Entry, ...], tuple[Entry, ...]]:
-    """What the key means as a code, and what as a name."""
+def _meanings(phrase: _Phrase, may_be_code: bool) -> tuple[tuple[Entry, ...], tuple[Entry, ...]]:
+    """What the phrase means as a code, and what as a name."""
+    key = phrase.key
     if key in vocabulary.NICKNAMES:
         return (), vocabulary.nicknamed(key)
     if key in AREA_OF_KEY:
         return (), ()
     if len(key) > 3 or not key.isascii():
         return (), meanings(key)
-    return meanings(key.upper()) if may_be_code else (), meanings(key) if len(key) == 3 else ()
+    names = meanings(key) if len(key) == 3 else ()
+    is_town = phrase.text.istitle() and any(entry.population >= 10_000 for entry in names)
+    return meanings(key.upper()) if may_be_code and not is_town else (), names

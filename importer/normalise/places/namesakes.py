@@ -1,6 +1,7 @@
 """Decides which of several places with one name is meant, or that it cannot be known."""
 
 from collections.abc import Sequence
+from math import dist
 
 from importer.normalise.places.gazetteer import Entry, meanings
 from importer.normalise.places.mentions import Mention
@@ -18,6 +19,8 @@ _LEAST_WHEN_ALONE = 5_000
 _LEAST_AMONG_OTHER_WORDS = 100_000
 _LEAST_FAME_OF_REGION = 10_000_000
 MAJOR_CITY = 400_000
+_SAME_CITY_DEGREES = 0.15
+_DISTRICT_DEGREES = 0.5
 
 # Adverts name the states of these countries by their codes alone.
 STATE_COUNTRIES = ("US", "CA", "AU")
@@ -74,8 +77,10 @@ def holds(outer: Entry, inner: Entry) -> bool:
         return outer == inner
     if outer.kind == "country":
         return True
+    if inner.kind == "country" or (inner.kind, outer.kind) == ("region", "district"):
+        return False
     # The index does not know every town's region.
-    return inner.kind != "country" and (outer.region == inner.region or None in (outer.region, inner.region))
+    return outer.region == inner.region or None in (outer.region, inner.region)
 
 
 def _stands_for(city: Entry, namesake: Entry) -> bool:
@@ -88,18 +93,26 @@ def _stands_for(city: Entry, namesake: Entry) -> bool:
 
 
 def _holder(mention: Mention, entry: Entry) -> Entry | None:
-    return next((outer for outer in mention.entries if holds(outer, entry)), None)
+    holder = next((outer for outer in mention.entries if holds(outer, entry)), None)
+    if holder and holder.kind == "district" and entry.city:
+        # A district's borders are not known. One that is named after a city holds only smaller towns near it.
+        seat = next((city for city in mention.entries if city.city and holds(holder, city)), None)
+        if seat and (entry.population > seat.population or _degrees_apart(entry, seat) > _DISTRICT_DEGREES):
+            return None
+    return holder
+
+
+def _degrees_apart(one: Entry, other: Entry) -> float:
+    return dist((one.latitude or 0, one.longitude or 0), (other.latitude or 0, other.longitude or 0))
 
 
 def _is_rival(entry: Entry, best: Entry) -> bool:
     if holds(entry, best) or holds(best, entry):
         return False
-    if best.city and entry.country == best.country:
-        # A region named after the city, or a second record of the city, is the same place.
-        if not entry.city:
-            return False
-        if abs(entry.latitude - best.latitude) + abs(entry.longitude - best.longitude) < 0.2:  # type: ignore[operator]
-            return False
+    # A region named after the city, or a second record of the city, is the same place.
+    is_compatriot = best.city and entry.country == best.country
+    if is_compatriot and (not entry.city or _degrees_apart(entry, best) < _SAME_CITY_DEGREES):
+        return False
     is_state = best.kind == "region" and best.country in STATE_COUNTRIES
     return entry.fame * (_STATE_DOMINANCE if is_state and entry.city else _DOMINANCE) > best.fame
 
@@ -108,8 +121,9 @@ def _is_credible(head: Mention, entry: Entry, others: list[Mention], holders: li
     """False where a list of well-known places, or an ordinary word, only happens to spell a village."""
     has_region = any(holder and holder.kind != "country" for holder in holders)
     if not entry.city:
-        is_own_code = not head.is_code or entry.kind != "district"
-        return is_own_code and (head.is_code or not head.is_ordinary)
+        if entry.kind == "district":
+            return not (head.is_code or head.is_ordinary or entry in holders)
+        return head.is_code or not head.is_ordinary
     if not has_region:
         is_country = head.entries[0].kind == "country" and head.entries[0].country != entry.country
         is_stray = not head.is_alone and entry.population < _LEAST_WHEN_ALONE
