@@ -20,6 +20,7 @@ SET_UP_TABLES = {
     "auth_permission",
     "django_content_type",
     "django_migrations",
+    "feeds_derivationprogress",
 }
 USERS_FEEDS = """
     SELECT FROM feeds_feed WHERE NOT paused

@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     *env.words("JOBMILL_APPS"),  # Your own Django apps. Their tasks.py and actors.py are found.
 ]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+SERIALIZATION_MODULES = {"json": "config.local.exact_json"}
 
 
 def _zone(name: str) -> str:

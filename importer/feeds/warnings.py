@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from importer.feeds.models import Feed, ImportLog, Problem
 
@@ -23,7 +23,9 @@ class FeedWarning(NamedTuple):
 
 
 def feed_warnings(now: datetime) -> list[FeedWarning]:
-    troubled = Q(paused=False) & (~Q(problem="") | Q(failures__gt=0))
+    # A feed that somebody paused is left in peace, but not one that is only ever imported by command.
+    is_in_use = Q(paused=False) | Q(paused_at=None) | Q(paused_at__lte=F("last_import_at"))
+    troubled = is_in_use & (~Q(problem="") | Q(failures__gt=0))
     forgotten = Q(
         paused=True, is_sample=False, open_listings__gt=0, last_success_at__lt=now - LONGEST_QUIET_PAUSE
     )
@@ -31,7 +33,7 @@ def feed_warnings(now: datetime) -> list[FeedWarning]:
 
 
 def _described(feed: Feed, now: datetime) -> tuple[str, str]:
-    if feed.paused and feed.last_success_at:
+    if feed.paused and feed.last_success_at and not (feed.failures or feed.problem):
         days = (now - feed.last_success_at).days
         return "Is paused with open listings", f"It was last read {days} days ago. Resume it, or remove it."
     if feed.failures:

@@ -63,13 +63,15 @@ def is_waiting_after_mass_vanishing(feed: Feed, now: datetime) -> bool:
     return feed.is_snapshot and feed.copies.filter(is_open=True, grace_until__gt=now).exists()
 
 
-def close_expired(now: datetime) -> int:
+def close_expired(now: datetime, feed: Feed | None = None) -> int:
     """Close the copies that have expired, and those that left a window long enough ago."""
     ended = Copy.objects.filter(Q(expires_at__lte=now) | Q(grace_until__lte=now, feed__is_snapshot=False))
+    if feed:
+        ended = ended.filter(feed=feed)
     feeds = list(Feed.objects.filter(pk__in=ended.filter(is_open=True).values("feed")))
     closed = _close_all(ended)
-    for feed in feeds:
-        feed.recount()
+    for affected in feeds:
+        affected.recount()
     return closed
 
 

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from importer.feeds.actors import close_expired_listings
@@ -126,3 +127,52 @@ def test_a_changed_rule_withdraws_what_it_excludes_and_gives_it_back(window):
     window.change(rules={})
     window.run()
     assert titles(is_active=True) == ["Role 3", "Senior cook"]
+
+
+def test_a_snapshot_closes_a_listing_at_its_own_expiry_and_not_before_that_day_ends(snapshot, wait):
+    snapshot.run([item(1, expires=f"{timezone.now():%Y-%m-%d}"), item(2)])
+    assert (close_expired_listings(), closed()) == (0, [])
+    wait(days=1)
+    assert (close_expired_listings(), closed()) == (1, ["Role 1"])
+
+
+def test_an_import_closes_what_has_expired_though_no_worker_runs(snapshot, wait):
+    snapshot.run([item(1, expires=f"{timezone.now():%Y-%m-%d}"), item(2)])
+    wait(days=1)
+    assert counts(snapshot.run()) == {"unchanged": 2, "closed": 1}
+
+
+def test_items_that_arrive_expired_are_told_apart(snapshot):
+    log = snapshot.run([item(1, expires="2020-01-01"), item(2)])
+    assert (log.new, log.expired, closed()) == (2, 1, ["Role 1"])
+    assert "1 of the new had already expired" in log.summary()
+
+
+def test_an_item_that_is_missed_once_and_then_unreadable_stays_open(snapshot):
+    snapshot.run(items(1, 2, 3))
+    snapshot.run(items(2, 3))
+    for _ in range(2):
+        snapshot.run([item(1, title=""), *items(2, 3)])
+    snapshot.run(items(2, 3))
+    assert closed() == []
+    assert snapshot.run().closed == 1
+
+
+@pytest.mark.parametrize(("before", "after"), [(5, 2), (1, 0), (9, 0)])
+def test_a_small_board_may_lose_most_of_its_listings(snapshot, before, after):
+    snapshot.run(items(*range(before)))
+    snapshot.run(items(*range(after)))
+    assert snapshot.feed.problem == ""
+    assert (snapshot.run().closed, snapshot.feed.problem) == (before - after, "")
+
+
+def test_a_large_board_that_goes_empty_is_flagged_and_waits(snapshot):
+    snapshot.run(items(*range(10)))
+    snapshot.run([])
+    assert (snapshot.run().closed, snapshot.feed.problem) == (0, "empty")
+
+
+def test_a_listing_that_its_publisher_makes_confidential_closes_at_once(snapshot):
+    snapshot.run(items(1, 2))
+    log = snapshot.run([item(1, hide_from_indeed_search="CONFIDENTIAL_JOB"), item(2)])
+    assert (counts(log), closed()) == ({"filtered": 1, "unchanged": 1, "closed": 1}, ["Role 1"])

@@ -37,13 +37,42 @@ def test_a_correction_outlasts_imports_and_reverts_to_the_feeds_latest(window, l
     assert (listing.title, listing.salary_min, listing.feed_values) == ("Chef", None, {})
 
 
+def test_what_is_typed_is_stored_in_its_usual_form(listing):
+    corrections.correct(
+        listing.pk, {"salary_currency": "eur", "tags": "Bread, cake,bread", "places": "Bergen, Norway"}
+    )
+    listing.refresh_from_db()
+    assert (listing.salary_currency, listing.tags) == ("EUR", ["Bread", "cake"])
+    assert [(place["country"], place["city"]) for place in listing.places] == [("NO", "Bergen")]
+
+
+def test_the_amounts_follow_a_corrected_salary_text(window):
+    window.run([item(1, salary="EUR 40,000 a year")])
+    corrections.correct(Listing.objects.get().pk, {"salary": "£20 - £25 an hour"})
+    pay = ("salary_min", "salary_max", "salary_currency", "salary_period", "salary_origin")
+    assert Listing.objects.values_list(*pay).get() == (20, 25, "GBP", "hour", "correction")
+
+
 def test_a_corrected_description_is_sanitised(listing):
     corrections.correct(listing.pk, {"description": "<p>Hi<script>x()</script></p>"})
     assert Listing.objects.get().description == "<p>Hi</p>"
 
 
 @pytest.mark.parametrize(
-    "values", [{"link": "javascript:x()"}, {"title": " "}, {"job_type": "Gig"}, {"source_id": "1"}]
+    "values",
+    [
+        {"link": "javascript:x()"},
+        {"title": " "},
+        {"job_type": "Gig"},
+        {"source_id": "1"},
+        {"salary_min": -5},
+        {"salary_min": 9, "salary_max": 8},
+        {"posted_date": "2099-01-01"},
+        {"salary_currency": "dollars"},
+        {"places": "Nowhere at all"},
+        {"places": [5]},
+        {"apply_link": "ftp://x"},
+    ],
 )
 def test_a_value_that_no_listing_can_have_is_refused(listing, values):
     with pytest.raises(ValidationError):
