@@ -105,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError, SSLError):
             (self._send_raw if isinstance(reply, Raw) else self._send)(reply)
 
-    do_GET = do_POST = do_PUT = do_HEAD = _answer
+    do_GET = do_POST = do_PUT = do_HEAD = do_CONNECT = _answer
 
     def _send_raw(self, raw):
         for chunk in raw.chunks:

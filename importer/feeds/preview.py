@@ -14,13 +14,14 @@ from importer.normalise import normalise, unread_values
 from importer.reading.item import Item
 from importer.reading.platforms.boards import resolve_board
 from importer.reading.source import Reading, Source, open_feed
+from importer.reading.text.plain import one_line
 
 Outcome = Literal["kept", "filtered", "duplicate", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """What would become of one item. `fields` is None for a duplicate or a failure."""
+    """What would become of one item. `fields` is None unless it is kept, or left out by a rule."""
 
     outcome: Outcome
     source_id: str
@@ -38,6 +39,8 @@ class Preview:
     entries: list[Entry]
     # True if the feed has more items than were asked for.
     truncated: bool
+    # Sentences that say why the read was incomplete, and which details could not be had.
+    notes: tuple[str, ...] = ()
 
     @property
     def listings(self) -> list[ListingFields]:
@@ -58,11 +61,15 @@ class Preview:
 
 def preview(source: Source, limits: Limits, limit: int | None = None) -> Preview:
     """Read the first `limit` items of a feed, or all of them. Raises FeedError."""
-    with open_feed(as_previewed(source), limits) as reading:
+    wanted = None if limit is None else limit + 1
+    with open_feed(as_previewed(source), limits, wanted=wanted) as reading:
         entries = judge_items(reading)
         shown = list(islice(entries, limit))
         truncated = next(entries, None) is not None
-        return Preview(reading.format_name, reading.is_snapshot, reading.complete, shown, truncated)
+        # What stopping early leaves unread says nothing about the feed.
+        gap = "" if truncated else reading.incomplete_because
+        notes = tuple(filter(None, (gap, *reading.notes)))
+        return Preview(reading.format_name, reading.is_snapshot, not gap, shown, truncated, notes)
 
 
 def as_previewed(source: Source) -> Source:
@@ -79,6 +86,9 @@ def judge_items(reading: Reading) -> Iterator[Entry]:
             yield _left_out(item, "duplicate", "An earlier item has the same identity.")
             continue
         seen.add(item.key)
+        if item.raw.unlisted:
+            yield _left_out(item, "filtered", one_line(item.raw.unlisted))
+            continue
         try:
             fields = normalise(item, now)
         except BadItem as error:

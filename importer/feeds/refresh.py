@@ -15,15 +15,16 @@ from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
 from importer.errors import FeedError
 from importer.feeds import health, history
+from importer.feeds.fetching import fetch
 from importer.feeds.importing import closing
 from importer.feeds.importing.intake import Intake
 from importer.feeds.models import Feed, ImportLog, Problem
 from importer.http.limits import Limits
 from importer.http.secrets import find_secrets, mask_secrets
-from importer.reading.source import Reading, Source, open_feed
+from importer.reading.source import Reading, Source
 from importer.reading.text.plain import one_line
 from scheduler.control import dismiss
-from scheduler.errors import Cancelled, LeaseLost
+from scheduler.errors import Cancelled, Defer, LeaseLost
 from scheduler.locks import limited
 from scheduler.models import Task
 from scheduler.running import current_run, fenced, report_progress
@@ -34,12 +35,12 @@ INTERRUPTIONS = (Cancelled, KeyboardInterrupt, Shutdown, LeaseLost)
 
 
 def refresh(feed: Feed) -> ImportLog:
-    """Raises Defer while the feed's host is busy. Any other ending leaves an import log."""
+    """Raises Defer while the feed's host is busy or needs a wait. Any other ending leaves an import log."""
     with ExitStack() as place_at_host:
         if not feed.is_file:
             place_at_host.enter_context(limited(urlsplit(feed.url).hostname or "", settings.FEED_HOST_LIMIT))
         report_progress(0, text="Fetching")
-        with _logged(feed) as log, open_feed(_source(feed), Limits.from_settings()) as reading:
+        with _logged(feed) as log, fetch(feed, _source(feed)) as reading:
             place_at_host.close()
             now = timezone.now()
             if reading.not_modified:
@@ -76,6 +77,10 @@ def _repeat_last_import(feed: Feed, log: ImportLog, now: datetime) -> None:
 
 
 def _import_items(feed: Feed, reading: Reading, log: ImportLog, now: datetime) -> None:
+    if reading.notes:
+        log.notes = " ".join(reading.notes)
+        log.save(update_fields=["notes"])
+        logger.warning("%s", log.notes)
     was_snapshot, feed.is_snapshot = feed.is_snapshot, reading.is_snapshot
     intake = Intake(feed, reading, log, now)
     intake.run()
@@ -138,6 +143,10 @@ def _logged(feed: Feed) -> Iterator[ImportLog]:
     log = history.start(feed)
     try:
         yield log
+    except Defer:
+        # It has stored no listing yet, and the run that does will leave the log.
+        log.delete()
+        raise
     except BaseException as error:
         # If this cannot be written either, `close_abandoned` finishes the log later.
         with suppress(db.Error, LeaseLost):

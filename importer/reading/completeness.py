@@ -22,7 +22,8 @@ class Tally:
     def objection(self) -> str:
         """A sentence that says why listings may be missing, or "". Ask after the last item."""
         evidence = [page.evidence for page in self._pages]
-        if gap := next((each.gap for each in evidence if each.gap), ""):
+        gaps = [*(each.skips for each in evidence[:1]), *(each.gap for each in evidence)]
+        if gap := next(filter(None, gaps), ""):
             return gap
         # A window is not meant to hold everything, and new items push it along all the time.
         if not self._pages or not self._pages[0].is_snapshot:

@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 from importer.errors import FeedError
 from importer.reading.document import Document
 from importer.reading.item import RawListing
+from importer.reading.text.joining import joined as joined
+from importer.reading.text.joining import listed as listed
 
 # The link of a listing that is the very page that was fetched.
 THIS_PAGE = "about:page"
@@ -28,6 +30,9 @@ class Evidence:
     # A sentence that says why listings may be missing: the document is cut off, the address asks for a
     # part of the list, or the publisher caps it.
     gap: str = ""
+    # A sentence that says that the page's address skips the start of the list. That is a gap only on the
+    # first page of a read, which a format cannot tell from a later one.
+    skips: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,16 +52,6 @@ class Page:
 
 def unknown_format(what: str, names: Iterable[str]) -> FeedError:
     return FeedError(f"The feed is in an unknown format ({what}: {listed(names)}); give it a mapping.")
-
-
-def listed(names: Iterable[str]) -> str:
-    distinct = [name[:60] for name in dict.fromkeys(names) if name]
-    return ", ".join(distinct[:30] + ["…"] * (len(distinct) > 30)) or "none"
-
-
-def joined(*parts: str, separator: str = ", ") -> str:
-    """The parts that are not empty, each once."""
-    return separator.join(dict.fromkeys(filter(None, parts)))
 
 
 def with_parameter(url: str, name: str, value: object) -> str:

@@ -5,13 +5,13 @@ import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-from importer.errors import FeedError
+from importer.errors import FeedError, NotAFeed, Offer
 from importer.http.limits import MB, Limits
 from importer.http.pace import LocalPace, Pace
 from importer.http.secrets import find_keys, find_secrets, mask_secrets, redact_url
@@ -28,10 +28,10 @@ from importer.reading.platforms.declaration import Platform
 from importer.reading.rules import Rules
 from importer.reading.text.plain import one_line
 
-__all__ = ["PARSER_VERSION", "Item", "Reading", "Source", "open_feed"]
+__all__ = ["PARSER_VERSION", "Item", "Reading", "Source", "discover", "open_feed"]
 
-# Raise this when a change to formats/ or normalise/ should make every feed read its items again.
-PARSER_VERSION = 1
+# Raise this when a change to a format or a platform should make every feed read its items again.
+PARSER_VERSION = 2
 _BATCH_BYTES = 8 * MB
 
 
@@ -77,6 +77,8 @@ class Reading:
     incomplete_because: str = ""
     # Sentences about what else went wrong without failing the read, such as details that could not be had.
     notes: list[str] = field(default_factory=list)
+    # The boards that a page with a few jobs of its own links to.
+    offers: list[Offer] = field(default_factory=list)
 
     @property
     def not_modified(self) -> bool:
@@ -131,6 +133,7 @@ class Reading:
         return Context(
             fingerprint=source.fingerprint,
             default_company=source.default_company,
+            default_country=source.default_country,
             date_format=mapping.date_format if mapping else None,
             secrets=() if source.is_file else find_keys(source.location, source.headers),
         )
@@ -157,6 +160,23 @@ def open_feed(
             else:
                 reading = _read_url(source, limits, files, pace or LocalPace(), memory or Memory(), wanted)
         yield reading
+
+
+def discover(address: str, limits: Limits) -> list[Offer]:
+    """What can be added as a feed for any address: a board, one job, a careers page or a feed.
+
+    It makes no request for an address that a platform knows. Raises FeedError if there is nothing.
+    """
+    from importer.reading.engine.discovery import board_at
+
+    if board := board_at(address):
+        return [board]
+    address = address.strip() if "://" in address else f"https://{address.strip()}"
+    try:
+        with open_feed(Source(address), replace(limits, window_pages=1), wanted=0) as reading:
+            return [*reading.offers, Offer(address, reading.format_name)]
+    except NotAFeed as error:
+        return error.offers
 
 
 def _read_file(source: Source, limits: Limits, files: ExitStack) -> Reading:
@@ -202,6 +222,7 @@ def _read_url(
         fetched.last_modified,
         incomplete_because=fetched.stopped,
         notes=[_shown(note, source) for note in fetched.notes],
+        offers=fetched.offers,
     )
 
 

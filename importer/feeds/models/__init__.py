@@ -1,7 +1,21 @@
 """The tables of feeds, listings and imports."""
 
 from importer.feeds.models.feeds import Feed, Problem
+from importer.feeds.models.fetching import Detail, HostPace, PausedRead, SavedPage
 from importer.feeds.models.imports import ImportLog, ImportStatus, ImportTotal
 from importer.listings.models import Copy, Listing, Tombstone
 
-__all__ = ["Copy", "Feed", "ImportLog", "ImportStatus", "ImportTotal", "Listing", "Problem", "Tombstone"]
+__all__ = [
+    "Copy",
+    "Detail",
+    "Feed",
+    "HostPace",
+    "ImportLog",
+    "ImportStatus",
+    "ImportTotal",
+    "Listing",
+    "PausedRead",
+    "Problem",
+    "SavedPage",
+    "Tombstone",
+]

@@ -51,6 +51,9 @@ class ImportLog(Counts):
     warning = models.TextField(
         db_default="", default="", blank=True, help_text="Why the read was incomplete."
     )
+    notes = models.TextField(
+        db_default="", default="", blank=True, help_text="Which jobs' details could not be fetched, and why."
+    )
     expired = models.BigIntegerField(
         db_default=0, default=0, help_text="New items that were already past expiry."
     )
@@ -90,6 +93,7 @@ class ImportLog(Counts):
             "status": self.status,
             "errorMessage": self.error_message,
             **({"warning": self.warning} if self.warning else {}),
+            **({"notes": self.notes} if self.notes else {}),
             **({"expiredJobs": self.expired} if self.expired else {}),
             "createdAt": self.timestamp,
             "updatedAt": self.updated_at,

@@ -101,6 +101,10 @@ class Details:
             listings.append(_stored(file, start, file.tell()))
         return listings
 
+    def unread_pages(self, entries: Sequence[Entry]) -> int:
+        """How many entries are left out only because their pages have not been asked for yet."""
+        return sum(bool(e.detail) and not e.listing.title and _key(e) not in self._stamps for e in entries)
+
     def _fetch_one(self, key: bytes, entry: Entry) -> RawListing:
         assert entry.detail
         assert self._platform.read_detail
@@ -138,7 +142,7 @@ class Details:
         if detail is None:
             if listing.title:
                 return listing
-            # A failed item counts as seen. A lead that was not yet followed has no listing to keep open.
+            # A failed item counts as seen. For one that was not tried, see `unread_pages`.
             return listing._replace(fault="Its page could not be fetched or read.") if stamp else None
         if detail == _NO_JOB:
             return listing if listing.title else None
@@ -166,7 +170,9 @@ class Details:
 
     def _digest(self, entry: Entry) -> bytes:
         stated = sorted((name, text) for name, text in entry.listing._asdict().items() if text)
-        return _hash([self._version, self._platform.name, self._address, stated])
+        # A list may tell of a change by something that is no field, such as a sitemap's lastmod.
+        revision = entry.detail.notes.get("revision") if entry.detail else None
+        return _hash([self._version, self._platform.name, self._address, stated, revision])
 
 
 def _key(entry: Entry) -> bytes:

@@ -7,8 +7,6 @@ from contextlib import suppress
 from itertools import islice
 from urllib.parse import urljoin
 
-from lxml import etree
-
 from importer.errors import FeedError, Offer
 from importer.http.secrets import public_url
 from importer.reading.document import Document
@@ -16,6 +14,7 @@ from importer.reading.engine.client import Client
 from importer.reading.engine.lists import platform_of_content
 from importer.reading.platforms import registry
 from importer.reading.platforms.exchange import Request
+from importer.reading.syntax.htmltree import parse_html
 
 _MOST_OFFERS = 8
 _MOST_ADDRESSES = 3000
@@ -37,7 +36,7 @@ def board_at(address: str) -> Offer | None:
 def offers_for(page: Document, client: Client) -> list[Offer]:
     """The best first. The sitemap is looked for only if there is no board."""
     markup = page.text()
-    boards = list(_boards(markup))
+    boards = boards_in(markup)
     links = list(_links(markup, page.url))
     offers = [*boards, *links]
     if not boards and not any(offer.what == "sitemap" for offer in links):
@@ -46,17 +45,15 @@ def offers_for(page: Document, client: Client) -> list[Offer]:
     return list({offer.address: offer for offer in offers}.values())[:_MOST_OFFERS]
 
 
-def _boards(markup: str) -> Iterator[Offer]:
+def boards_in(markup: str) -> list[Offer]:
     text = re.sub(r"\\+/|\\u002[fF]", "/", markup)
     addresses = dict.fromkeys(html.unescape(found[1]) for found in _ADDRESS.finditer(text))
-    for address in islice(addresses, _MOST_ADDRESSES):
-        if offer := board_at(f"https://{address}"):
-            yield offer
+    offers = (board_at(f"https://{address}") for address in islice(addresses, _MOST_ADDRESSES))
+    return list(dict.fromkeys(filter(None, offers)))[:_MOST_OFFERS]
 
 
 def _links(markup: str, url: str) -> Iterator[Offer]:
-    root = etree.fromstring(f"{markup}<p>".encode("utf-8", "ignore"), etree.HTMLParser(encoding="utf-8"))
-    for link in () if root is None else root.iter("link", "a"):
+    for link in parse_html(markup).iter("link", "a"):
         target = link.get("href", "").strip()[:2000]
         is_sitemap = link.get("rel") == "sitemap"
         if not (is_sitemap or _FEED_TYPE.match(link.get("type", "")) or _FEED_LINK.search(target)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from io import BytesIO
+from itertools import islice
 
 from importer.errors import FeedError
 from importer.reading.detection import read_page
@@ -15,6 +16,8 @@ from importer.reading.platforms import registry
 from importer.reading.platforms.declaration import Entry, ListPage, Platform
 from importer.reading.platforms.exchange import Answer
 
+# A list that has more pages or details is held in memory, so this bounds one page of it.
+_MOST_ENTRIES = 100_000
 _SITEMAP = re.compile(
     r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]", re.DOTALL
 )
@@ -38,7 +41,9 @@ def read_step(
     if is_first and not found.next_request and not platform.read_detail:
         # A whole board may be a large document, whose entries are streamed.
         return Step(_page(document, platform, found, (entry.listing for entry in found.entries)))
-    entries = list(found.entries)
+    entries = list(islice(found.entries, _MOST_ENTRIES + 1))
+    if len(entries) > _MOST_ENTRIES:
+        raise FeedError(f"A page of the list has more than the limit of {_MOST_ENTRIES:,} entries.")
     document.file.close()
     # A list can have thousands of pages, so nothing of the document is held but its address and size.
     spent = Document(BytesIO(), document.limits, document.url)

@@ -32,11 +32,12 @@ _WEB_PAGE = re.compile(
 class Fetched:
     # There are none if the server says that the feed has not changed.
     pages: list[Page]
-    # Why the paging stopped before the feed's end, if it did.
+    # Why the read stopped before the feed's end, if it did.
     stopped: str = ""
     etag: str | None = None
     last_modified: str | None = None
     notes: list[str] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
 
 
 @dataclass
@@ -59,6 +60,7 @@ class Reader:
         politeness = Politeness(self.limits, self.platform, self.pace, self.memory)
         self._client = Client(fetcher, politeness, self.memory, self.limits, self.files)
         self._pages_read = 1
+        self._linked_boards: list[Offer] = []
 
     def read(self, etag: str | None, last_modified: str | None) -> Fetched:
         with self._keeping_progress():
@@ -89,6 +91,8 @@ class Reader:
                 raise NotAFeed("The address gives a web page, not a feed.", offers) from None
             raise
         self._client.robots.check(document.url)
+        if page := self._client.again(document):
+            self._linked_boards = discovery.boards_in(page.text())
         return step
 
     def _offers(self, document: Document) -> list[Offer]:
@@ -98,13 +102,15 @@ class Reader:
 
     def _read_on(self, first: Step, download: Download) -> Fetched:
         steps, stopped = follow(first, self._next_step, self.limits, self.wanted)
-        fetched = Fetched([step.page for step in steps], stopped)
+        fetched = Fetched([step.page for step in steps], stopped, offers=self._linked_boards)
         entries = [entry for step in steps for entry in step.entries or ()]
         if self.platform and any(entry.detail for entry in entries):
             details = Details(
                 self.platform, self.address, self._client, self.memory, self.limits, self.version
             )
             fetched.notes = details.fetch(entries, self.wanted)
+            if not stopped and (unread := details.unread_pages(entries)):
+                fetched.stopped = f"{unread:,} of the {len(entries):,} pages have not been fetched yet."
             joined = details.joined([step.entries or () for step in steps], self.files)
             fetched.pages = [_with_listings(*each) for each in zip(steps, joined, strict=True)]
         elif first.next_request is None:

@@ -24,7 +24,7 @@ def subjects(settings, mailoutbox):
     return sent
 
 
-@pytest.mark.parametrize(("status", "attempts"), [(500, 3), (429, 3), (408, 3), (404, 1), (401, 1)])
+@pytest.mark.parametrize(("status", "attempts"), [(500, 3), (408, 3), (404, 1), (401, 1)])
 def test_each_attempt_leaves_a_log_and_the_last_a_dead_letter(window, status, attempts):
     window.answer(Reply(status=status))
     task_id = operations.import_now(window.feed)

@@ -42,3 +42,14 @@ def test_a_proxy_is_used_and_the_feeds_address_is_still_checked(public_server, o
     assert titles(fetch(public_server.url("/feed"), GUARDED)) == ["Cook"]
     assert "private or loopback" in str(refusal(fetch, other_server.url("/feed"), GUARDED))
     assert (len(public_server.requests), len(other_server.requests)) == (0, 1)
+
+
+def test_a_proxy_is_asked_for_an_https_host_by_its_name(public_server, other_server, monkeypatch):
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("https_proxy", other_server.url())
+    assert "proxy" in str(refusal(fetch, f"https://localhost:{public_server.port}/", GUARDED))
+    assert "private or loopback" in str(refusal(fetch, f"https://localhost:{other_server.port}/", GUARDED))
+    assert [(r.method, r.target) for r in other_server.requests] == [
+        ("CONNECT", f"localhost:{public_server.port}")
+    ]
