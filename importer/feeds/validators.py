@@ -45,15 +45,16 @@ def rules(value: object) -> None:
 
 
 def country_code(text: str) -> str:
-    """The ISO 3166 code, in capitals."""
+    """The ISO 3166 code, in capitals, of a country that is given by a code or by its English name."""
     import pycountry
 
-    code = {"UK": "GB"}.get(text.upper(), text.upper())
-    if not pycountry.countries.get(alpha_2=code):
+    text = text.strip()
+    try:
+        return str(pycountry.countries.lookup("GB" if text.upper() == "UK" else text).alpha_2)
+    except LookupError:
         raise ValidationError(
             {"default_country": "A country is given by its two-letter code, such as CA or DE."}
-        )
-    return code
+        ) from None
 
 
 def storable(value: object) -> None:

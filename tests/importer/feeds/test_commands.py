@@ -70,6 +70,10 @@ def test_a_feed_is_added_edited_paused_resumed_and_removed(server):
         (["edit", "a", "--interval", "5s"], "at least one minute"),
         (["edit", "a", "--company", "Caf\udce9"], "not UTF-8"),
         (["edit", "a", "--exclude", "title:a\0"], "NUL"),
+        (["edit", "a", "--add-exclude", "wage:low"], "wage"),
+        (["edit", "a", "--country", "Narnia"], "country"),
+        (["edit", "a", "--priority", "high"], "whole number"),
+        (["edit", "a", "--platform", "workdy"], "no platform"),
         (["pause", "b"], "No feed is named b"),
         (["resume"], "--all"),
     ],
@@ -78,6 +82,62 @@ def test_a_wrong_feeds_command_says_why(arguments, message):
     run("feeds", "add", "https://a.example/feed", "--name", "a", "--paused")
     with pytest.raises(CommandError, match=message):
         run("feeds", *arguments)
+
+
+def test_exclude_says_what_it_replaced_and_add_exclude_appends():
+    run("feeds", "add", "https://a.example/feed", "--name", "a", "--paused", "--exclude", "title:senior")
+    assert "no longer apply: title:senior" in run("feeds", "edit", "a", "--exclude", "title:intern")
+    more = ("--add-exclude", "title:lead", "--add-exclude", "title:intern", "--add-include", "location:Oslo")
+    assert "no longer" not in run("feeds", "edit", "a", *more)
+    assert Feed.objects.get().rules == {
+        "exclude": {"title": ["intern", "lead"]},
+        "include": {"location": ["Oslo"]},
+    }
+
+
+def test_the_country_priority_and_platform_are_set_kept_and_cleared():
+    def settings(*arguments):
+        shown = json.loads(run("feeds", *arguments, "--json"))
+        return shown["defaultCountry"], shown["priority"], shown["platform"]
+
+    given = ("--country", "canada", "--priority", "0", "--platform", "Workday")
+    assert settings("add", "https://a.example/Careers", "--name", "a", "--paused", *given) == (
+        "CA",
+        0,
+        "workday",
+    )
+    assert settings("edit", "a", "--company", "Osprey") == ("CA", 0, "workday")
+    assert settings("edit", "a", "--country", "", "--priority", "", "--platform", "") == (None, None, None)
+
+
+def test_add_remarks_on_a_shared_address_and_on_one_jobs_address(capsys):
+    board = "https://osprey.wd3.myworkdayjobs.com/Careers"
+    call_command("feeds", "add", f"{board}/job/Oslo/Cook_R1", "--name", "a", "--paused")
+    assert f"Its whole board is at {board}\n" in capsys.readouterr().err
+    call_command("feeds", "add", f"{board}/job/Oslo/Cook_R1/#top", "--name", "b", "--paused")
+    assert "also read by: a." in capsys.readouterr().err
+
+
+def test_only_feeds_that_nobody_paused_count_as_not_started():
+    Feed.objects.create(name="bundled", url="https://a.example/", paused=True, interval=timedelta(hours=1))
+    run("feeds", "add", "https://b.example/", "--paused")
+    assert [feed.name for feed in operations.not_started()] == ["bundled"]
+    run("feeds", "resume", "--all")
+    run("feeds", "pause", "--all")
+    assert not operations.not_started()
+
+
+def test_no_control_character_of_a_feed_reaches_the_terminal(server, capsys):
+    odd = "a\x1b[2J\x07\x7f\x9b"
+    entries = [{"id": odd, "title": odd, "url": f"https://a.example/{odd}"}, {"id": f"2{odd}"}]
+    url = server.serve("/", json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": entries}))
+    for command in (["preview_feed", url], ["preview_feed", url, "--json"], ["import_feed", url]):
+        call_command(*command)
+    server.serve("/", f"<html><title>{odd}</title>")
+    with pytest.raises(CommandError) as raised:
+        call_command("import_feed", url)
+    call_command("feeds", "list")
+    assert "".join([*capsys.readouterr(), str(raised.value)]).replace("\n", "").isprintable()
 
 
 def test_the_sample_goes_when_a_real_feed_is_imported(window):

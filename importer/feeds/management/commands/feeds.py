@@ -8,12 +8,15 @@ from typing import Any
 from django.core.management import CommandError
 
 from importer.feeds import operations
-from importer.feeds.management.editing import apply_options, locate
+from importer.feeds.management.editing import apply_options, dropped_rules, locate, remarks_on_address
 from importer.feeds.management.options import add_feed_options
 from importer.feeds.models import Feed
+from importer.http.secrets import redact_url
+from importer.listings.followers.registry import catch_up_for_command
 from scheduler.models import Worker
 from scheduler.periodic.slots import interval_in_words
 from scheduler.process.console import CommandGroup, add_json_flag, clear_errors
+from scheduler.process.logs import printable
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
@@ -31,6 +34,13 @@ class Command(CommandGroup):
         edit.add_argument("name")
         edit.add_argument("--url")
         _add_settings(edit)
+        for kind in ("include", "exclude"):
+            edit.add_argument(
+                f"--add-{kind}",
+                action="append",
+                metavar="FIELD:WORD",
+                help=f"add to the feed's rules, which --{kind} replaces (repeatable)",
+            )
         add_json_flag(self.subcommand("list", self.show))
         for name, method in (("pause", self.pause), ("resume", self.resume), ("run", self.run)):
             parser = self.subcommand(name, method)
@@ -49,12 +59,14 @@ class Command(CommandGroup):
             operations.add(feed)
         pace = "paused" if paused else f"imported now and then {_every(feed)}"
         self._report(feed, f"Added {feed.name}, {pace}.", **options)
+        self._remark(*remarks_on_address(feed))
         if not paused:
             self._warn_without_worker()
 
     def edit(self, name: str, url: str | None, interval: timedelta | None, **options: Any) -> None:
         """Change a feed. An option given as "" is cleared."""
         (feed,) = _named([name])
+        rules = feed.rules
         if url:
             feed.url, feed.is_file = locate(url)
         if interval is not None:
@@ -63,6 +75,10 @@ class Command(CommandGroup):
         with clear_errors():
             operations.save_changes(feed)
         self._report(feed, f"Changed {feed.name}. Its next import uses the new settings.", **options)
+        self._remark(*(remarks_on_address(feed) if url else []))
+        for sentence in dropped_rules(rules, feed):
+            # It is a part of the result, but must not get among JSON lines.
+            (self._remark if options["as_json"] else self.stdout.write)(printable(sentence))
 
     def show(self, as_json: bool, **options: Any) -> None:
         """List the feeds and their health."""
@@ -103,6 +119,7 @@ class Command(CommandGroup):
         for feed in _named(names):
             operations.remove(feed)
             self.stdout.write(f"Removed {feed.name}.")
+        catch_up_for_command()
 
     def _report(self, feed: Feed, sentence: str, as_json: bool, **options: Any) -> None:
         if as_json:
@@ -110,9 +127,13 @@ class Command(CommandGroup):
         else:
             self.stdout.write(sentence)
 
+    def _remark(self, *sentences: str) -> None:
+        for sentence in sentences:
+            self.stderr.write(printable(sentence), str)
+
     def _warn_without_worker(self) -> None:
         if not Worker.objects.live().exists():
-            self.stderr.write("No worker is running, so imports wait. `jobmill up` starts one.", str)
+            self._remark("No worker is running, so imports wait. `jobmill up` starts one.")
 
 
 def _add_settings(parser: ArgumentParser) -> None:
@@ -137,7 +158,9 @@ def _named(names: list[str], every: bool = False) -> list[Feed]:
         return list(Feed.objects.filter(is_sample=False))
     feeds = list(Feed.objects.filter(name__in=names))
     if unknown := set(names) - {feed.name for feed in feeds}:
-        raise CommandError(f"No feed is named {', '.join(sorted(unknown))}. `jobmill feeds list` shows them.")
+        raise CommandError(
+            f"No feed is named {', '.join(map(redact_url, sorted(unknown)))}. `jobmill feeds list` shows them."
+        )
     return feeds
 
 
