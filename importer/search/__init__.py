@@ -1,1 +1,1 @@
-"""Full-text search over listings."""
+"""Choosing listings: by words, by filters and by the `where` language. Start reading at `selection`."""

@@ -12,12 +12,15 @@ from importer.search.models import Document, Progress
 
 BATCH = 1_000
 
+TEXT_DIGEST = "hashtextextended(concat(%s), 0)"
+_DIGEST = TEXT_DIGEST % "title, '|', company, '|', location, '|', description"
+
 # Most changes leave a listing's text as it is. The digest tells, and the document is then left alone.
-_INDEX = """
+_INDEX = f"""
     INSERT INTO search_document (id, words, digest)
     SELECT id, search_heading(title, company, location) || search_description(description), text.digest
     FROM feeds_listing AS listing,
-        hashtextextended(concat(title, '|', company, '|', location, '|', description), 0) AS text (digest)
+        {_DIGEST} AS text (digest)
     WHERE id = ANY(%s) AND text.digest IS DISTINCT FROM (SELECT digest FROM search_document WHERE id = listing.id)
     ON CONFLICT (id) DO UPDATE SET words = excluded.words, digest = excluded.digest"""
 

@@ -1,7 +1,8 @@
 """How one search is put to PostgreSQL.
 
-Its planner does not know that reading a document costs a hundred times as much as an index entry,
-and so picks plans that take seconds. A sample tells how many listings to expect, and that picks the plan.
+PostgreSQL's planner does not know that reading a search document costs a hundred times as much as reading
+an index entry, and so picks plans that take seconds. Instead, a sample tells how many listings to expect,
+and that number picks the plan.
 """
 
 from django.db import connection
@@ -13,9 +14,9 @@ from importer.search.models import Document, Progress
 from importer.search.syntax import Query
 
 SAMPLE = 400
-RARE = 5_000  # Below this, the sample cannot tell a few matches from none.
-FEW = 20_000  # Up to here, each candidate is looked up and all are sorted.
-MANY = 100_000  # From here, gathering them takes longer than reading the documents of the newest listings.
+RARE = 5_000  # Below this many matches, the sample cannot tell a few from none.
+FEW = 20_000  # Up to this many candidates, each is looked up and all are sorted.
+MANY = 100_000  # Past this many, reading the newest listings' documents is quicker than the index.
 
 # One listing from each stretch of the sequence, at an uneven place, since feeds can repeat in a rhythm.
 _SAMPLE = """
@@ -49,9 +50,9 @@ class Plan:
         """True for every match, and for some others. The indexes answer it."""
         ids = RawSQL("SELECT search_candidates(%s, %s)", [self.query.loose, self.cursor])
         if self.expected_candidates <= FEW:
-            return _condition("pk", ids, joiner=" = ANY(", end="::varchar[])")
-        # A hash table, which the listings are checked against in their own order.
-        return _condition("pk", ids, joiner=" IN (SELECT unnest(", end=")) IS TRUE")
+            return sql_condition("pk", ids, joiner=" = ANY(", end="::varchar[])")
+        # This form makes a hash table of the ids, and checks the listings against it in their own order.
+        return sql_condition("pk", ids, joiner=" IN (SELECT unnest(", end=")) IS TRUE")
 
     def matches(self, *, among_candidates: bool) -> Expression:
         """True for exactly the matches. It reads the listing's document, unless the index has settled it."""
@@ -70,10 +71,11 @@ class Plan:
 
     def _hit(self, *vectors: Func | str) -> Expression:
         words = Func(*vectors, template="(%(expressions)s)", arg_joiner=" || ")
-        return _condition(words, Value(self.query.exact), joiner=" @@ ", end="::tsquery")
+        return sql_condition(words, Value(self.query.exact), joiner=" @@ ", end="::tsquery")
 
 
-def _condition(left: Expression | str, right: Expression, *, joiner: str, end: str) -> Expression:
+def sql_condition(left: Expression | str, right: Expression, *, joiner: str, end: str) -> Expression:
+    """The SQL `(LEFT joiner RIGHT end)`, for operators that Django has no lookup for."""
     return Func(
         left, right, template=f"(%(expressions)s{end})", arg_joiner=joiner, output_field=BooleanField()
     )

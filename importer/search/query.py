@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from importer.listings.models import Listing
 from importer.search.plan import MANY, RARE, Plan
-from importer.search.syntax import parse
+from importer.search.syntax import Query, parse
 
 Listings = TypeVar("Listings", bound=QuerySet[Listing])
 
@@ -40,6 +40,10 @@ def first_matches(listings: QuerySet[Listing], at_least: int, text: str, **field
     """
     if not (query := parse(text, **fields)):
         return Found([], is_complete=True)
+    return first_matches_of(listings, at_least, query)
+
+
+def first_matches_of(listings: QuerySet[Listing], at_least: int, query: Query) -> Found:
     plan = Plan(query)
     is_narrow = plan.expected_candidates <= MANY
     candidates = listings.filter(plan.candidates()) if is_narrow else listings
@@ -49,6 +53,7 @@ def first_matches(listings: QuerySet[Listing], at_least: int, text: str, **field
     wanted = min(at_least, MOST_RESULTS)
     if is_complete or len(ids) >= wanted:
         return Found(ids, is_complete)
+    # If the newest listings held a fair share of what is wanted, reading on is quicker than the index.
     is_within_reach = not is_narrow and 4 * len(ids) >= wanted
     ids = list(
         _matches(listings, plan, by_index=not is_within_reach).values_list("pk", flat=True)[: wanted + 1]

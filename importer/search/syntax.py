@@ -1,6 +1,7 @@
 """Turns what a user types into a PostgreSQL text-search query."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db import connection
@@ -8,15 +9,15 @@ from django.db import connection
 LONGEST_TEXT = 200
 
 _TERM = re.compile(r'(-?)(?:["“”„]([^"“”„]*)["“”„]?|([^\s"“”„]+))')
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _NEXT = " <-> "
-# Every listing has this word. Without it, the index would read all its words to answer an exclusion.
+# Every document has this word. Asking for it spares the index a full scan when a word is excluded.
 _EVERYTHING = "'|'"
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """Two tsqueries. The index knows no word order, so `loose` has none, and finds all that `exact` does."""
+    """Two tsqueries. The index knows no word order, so it is asked for `loose`, which leaves the order out."""
 
     exact: str
     loose: str
@@ -24,6 +25,12 @@ class Query:
     @property
     def has_phrase(self) -> bool:
         return _NEXT in self.exact
+
+    @classmethod
+    def joined(cls, operator: str, queries: Iterable["Query"]) -> "Query":
+        """The operator is "&" for all of them, or "|" for any."""
+        pairs = [(f"({query.exact})", f"({query.loose})") for query in queries]
+        return cls(*(f" {operator} ".join(texts) for texts in zip(*pairs, strict=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +66,7 @@ def parse(text: str, **fields: str) -> Query | None:
 def _requirements(text: str) -> list[list[_Term]]:
     """A listing must match one term of each list."""
     typed = _TERM.findall(text[:LONGEST_TEXT])
-    phrases = _phrases([quoted or bare for _, quoted, bare in typed])
+    phrases = phrases_of([quoted or bare for _, quoted, bare in typed])
     required: list[list[_Term]] = []
     is_alternative = False
     for place, ((minus, _, bare), phrase) in enumerate(zip(typed, phrases, strict=True), start=1):
@@ -74,12 +81,13 @@ def _requirements(text: str) -> list[list[_Term]]:
 
 
 def _field_requirements(name: str, text: str) -> list[list[_Term]]:
-    (phrase,) = _phrases([text[:LONGEST_TEXT]])
+    (phrase,) = phrases_of([text[:LONGEST_TEXT]])
     return [[_Term(f"'{name}:{word}'")] for word in re.findall("'([^']+)'", phrase)]
 
 
-def _phrases(terms: list[str]) -> list[str]:
-    storable = [_UNSTORABLE.sub(" ", term) for term in terms]
+def phrases_of(terms: list[str]) -> list[str]:
+    """Each term as a tsquery for its words in order. It is empty if the term has no word."""
+    storable = [UNSTORABLE.sub(" ", term) for term in terms]
     with connection.cursor() as cursor:
         cursor.execute("SELECT search_phrase(term)::text FROM unnest(%s::text[]) AS term", [storable])
         return [phrase for (phrase,) in cursor.fetchall()]

@@ -1,0 +1,89 @@
+"""Decides how the listings that pass a condition are found and counted.
+
+Few matches are gathered through the indexes and counted exactly. Counting very many would take too long, so
+a sample of the table stands for them. The same sample tells which of the two cases this is.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from django.db import connection
+from django.db.models import BooleanField, QuerySet
+from django.db.models.expressions import RawSQL
+
+from importer.listings.models import Listing
+from importer.search.conditions.logic import Condition
+from importer.search.conditions.words import ReadsWords
+from importer.search.results.ordering import Order
+
+# This many listings are tested for a sample, and about this many matches are still counted exactly.
+SAMPLE_SIZE = 10_000
+SAMPLE_SIZE_WITH_WORDS = 4_000
+# A table of up to this many samples is never sampled.
+SMALL_TABLE = 5
+FEWEST_HITS = 10
+
+# The seed keeps an estimate the same from one page to the next.
+_IN_SAMPLE = "ctid = ANY(ARRAY(SELECT ctid FROM feeds_listing TABLESAMPLE SYSTEM (%s) REPEATABLE (0)))"
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    count: int
+    precision: Literal["exact", "about", "at least"] = "exact"
+
+    @property
+    def is_exact(self) -> bool:
+        return self.precision == "exact"
+
+    def __str__(self) -> str:
+        return f"{self.count:,}" if self.is_exact else f"{self.precision} {self.count:,}"
+
+
+@dataclass(frozen=True)
+class Sample:
+    matches: QuerySet[Listing]
+    keys: list[Any]  # Each match's key in the order, first to last.
+    share: float  # The part of the whole table that was tested.
+
+    def estimate(self, hits: int) -> int:
+        """It is rounded to two digits, since more would claim a precision that it lacks."""
+        return int(float(f"{hits / self.share:.2g}"))
+
+
+@dataclass(frozen=True)
+class Matches:
+    condition: Condition
+    order: Order = field(default_factory=Order)
+
+    @cached_property
+    def sample(self) -> Sample | None:
+        """None if the matches are few enough to be counted."""
+        reads_words = any(isinstance(part, ReadsWords) for part in self.condition.parts())
+        size, rows = SAMPLE_SIZE_WITH_WORDS if reads_words else SAMPLE_SIZE, _rows_in_table()
+        if rows <= SMALL_TABLE * size:
+            return None
+        share = size / rows
+        matches = self.unindexed().filter(RawSQL(_IN_SAMPLE, [100 * share], output_field=BooleanField()))
+        keys = list(matches.order_by(*self.order.terms()).values_list(self.order.key(), flat=True))
+        are_many = len(keys) >= FEWEST_HITS and len(keys) / share > size
+        return Sample(matches, keys, share) if are_many else None
+
+    def all(self) -> QuerySet[Listing]:
+        return Listing.objects.filter(self.condition.sql(by_index=self.sample is None))
+
+    def unindexed(self) -> QuerySet[Listing]:
+        """The same listings, for a caller that narrows them down by other means."""
+        return Listing.objects.filter(self.condition.sql(by_index=False))
+
+    def total(self) -> Total:
+        if self.sample:
+            return Total(self.sample.estimate(len(self.sample.keys)), "about")
+        return Total(self.all().count())
+
+
+def _rows_in_table() -> float:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE oid = 'feeds_listing'::regclass")
+        return float(cursor.fetchone()[0])
