@@ -30,7 +30,9 @@ def next_batch(origin: Origin, progress: Progress) -> Batch:
         return Batch(wanted, list(marks), progress.cursor, is_full)
     changes = changes_after(progress.cursor, origin.batch_size, most_bytes=BATCH_BYTES)
     wanted |= dict.fromkeys(changes.removed_ids)
-    wanted |= {listing.pk: None if listing.hidden else as_document(listing) for listing in changes.listings}
+    wanted |= {
+        listing.pk: as_document(listing) if listing.is_visible else None for listing in changes.listings
+    }
     return Batch(wanted, list(marks), changes.cursor, is_full or changes.has_more)
 
 

@@ -28,6 +28,8 @@ class Origin:
     key: str = "_id"
     key_column: str = "id"
     batch_size: int = 500
+    # The names of its documents' fields. When an upgrade changes them, every document is copied again.
+    fields: tuple[str, ...] | None = None
 
     def rows(self, keys: list[str]) -> QuerySet[Any]:
         if isinstance(self.table, DeliveryQuerySet):
@@ -60,6 +62,7 @@ ORIGINS = (
             IndexModel([("title", TEXT)]),
             *map(IndexModel, ("company", "source", "category", "link", "externalId")),
         ],
+        fields=tuple(Listing(id="").as_json()),
     ),
     Origin(
         Collection.IMPORT_LOGS,

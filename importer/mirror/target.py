@@ -42,12 +42,12 @@ class Target:
                     raise
 
     def receipt(self) -> int | None:
-        """The version of the last batch taken, unless the collection has been dropped since."""
-        receipt = self.receipts.find_one({"_id": self.documents.name, "uuid": self._uuid()})
+        """The version of the last batch stored, unless the collection was dropped or its fields changed since."""
+        receipt = self.receipts.find_one({"_id": self.documents.name} | self._identity())
         return receipt["version"] if receipt else None
 
     def sign_receipt(self, version: int) -> None:
-        receipt = {"uuid": self._uuid(), "version": version}
+        receipt = self._identity() | {"version": version}
         self.receipts.replace_one({"_id": self.documents.name}, receipt, upsert=True)
 
     def highest_version(self) -> int:
@@ -126,6 +126,9 @@ class Target:
                 raise
             return {writes[one["index"]][0]: reason(one["errmsg"]) for one in error.details["writeErrors"]}
         return {}
+
+    def _identity(self) -> Document:
+        return {"uuid": self._uuid(), "fields": self.origin.fields}
 
     def _uuid(self) -> object:
         with self.documents.database.list_collections(filter={"name": self.documents.name}) as listed:

@@ -16,6 +16,7 @@ from importer.mirror.models import Mark, Progress
 from importer.mirror.origins import ORIGINS
 from importer.mirror.target import VERSION, Target
 from tests.importer.mirror.helpers import assert_catches_up, copy, deliver, mirrored_titles
+from tests.listings import store
 from tests.publisher import Publisher, indeed, item, items
 
 
@@ -49,6 +50,13 @@ def test_changes_closings_and_hidings_are_copied(board, mongo):
     corrections.set_hidden([hidden], False)
     assert_catches_up()
     assert "Role 2" in mirrored_titles(mongo)
+
+
+def test_neither_a_withheld_listing_nor_a_bid_is_copied(mongo):
+    store("Paid", bid={"cpc": 0.5})
+    Listing.objects.filter(pk=store("Dropped").pk).update(withheld=True)
+    assert_catches_up()
+    assert [(one["title"], "bid" in one) for one in mongo.jobs.find()] == [("Paid", False)]
 
 
 def test_removals_are_copied_and_a_listing_follows_its_new_source(board, server, mongo):

@@ -81,6 +81,18 @@ def test_mongodb_restored_from_a_backup_catches_up(board, mongo):
     assert mirrored_titles(mongo) == ["Role 1", "Role 2"]
 
 
+def test_documents_of_an_earlier_release_gain_the_new_fields(board, mongo):
+    board.run(items(1))
+    copy()
+    mongo.jobs.update_many({}, {"$unset": {"places": 1}})
+    mongo[RECEIPTS].update_many({}, {"$unset": {"fields": 1}})
+    started = Progress.objects.get(pk=Collection.IMPORT_LOGS).started_at
+
+    assert_catches_up()
+    assert "places" in mongo.jobs.find_one()
+    assert Progress.objects.get(pk=Collection.IMPORT_LOGS).started_at == started
+
+
 def test_postgresql_restored_from_a_backup_is_followed(board, mongo):
     board.run(items(1))
     copy()
