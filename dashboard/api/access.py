@@ -8,6 +8,9 @@ from ninja.errors import AuthenticationError, AuthorizationError
 from ninja.security import APIKeyCookie, HttpBearer
 
 from dashboard.api import rate_limit, tokens
+from importer.search.selection import Audience
+
+PUBLIC = "public"
 
 
 class BearerToken(HttpBearer):
@@ -34,7 +37,7 @@ class StaffLogin(APIKeyCookie):
             return super().__call__(request)  # It checks the CSRF token.
         if self.or_public and settings.API_PUBLIC_LISTINGS:
             rate_limit.count(request)
-            return "public"
+            return PUBLIC
         if request.user.is_authenticated:
             raise AuthorizationError(
                 message=f"This needs a staff login with the permission {self.permission}"
@@ -48,3 +51,13 @@ class StaffLogin(APIKeyCookie):
 def requires(permission: str, *, or_public: bool = False) -> list[Any]:
     """A route's `auth`. It leaves a name for the caller in `request.auth`."""
     return [BearerToken(), StaffLogin(permission, or_public=or_public)]
+
+
+def caller(request: HttpRequest) -> str:
+    """The caller's name: "token:ID", "user:ID" or PUBLIC."""
+    return str(request.auth)  # type: ignore[attr-defined]
+
+
+def audience(request: HttpRequest) -> Audience:
+    """No route shows a hidden listing, so a member of staff sees what a token sees."""
+    return Audience.PUBLIC if caller(request) == PUBLIC else Audience.TOKEN

@@ -1,4 +1,4 @@
-"""API tokens, and the keys of requests that must not be repeated."""
+"""API tokens, the keys of requests that must not be repeated, and what keeps a cursor of changes valid."""
 
 from django.db import models
 from django.db.models import Q
@@ -37,6 +37,31 @@ class IdempotencyKey(models.Model):
         max_length=64, primary_key=True, help_text="Of the caller, the feed and the key."
     )
     task_id = models.UUIDField(null=True)
+
+    class Meta:
+        default_permissions = []
+
+
+class ChangeHistory(models.Model):
+    """One row, which tells the cursors that still lead to every change. `dashboard.api.cursors` keeps it."""
+
+    era = models.IntegerField(default=0, help_text="The era of the cursors that are given out now.")
+    first_era = models.IntegerField(default=0, help_text="The first era since the last restore.")
+    pruned_through = models.BigIntegerField(
+        default=0, help_text="The last pruned tombstone's sequence number."
+    )
+    table_id = models.BigIntegerField(help_text="PostgreSQL's id of this table, which a restore changes.")
+    began_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        default_permissions = []
+
+
+class ChangeReader(models.Model):
+    """How far a caller of /jobs/changes has read. Later tombstones are kept for it."""
+
+    caller = models.TextField(primary_key=True)
+    sequence = models.BigIntegerField()
 
     class Meta:
         default_permissions = []

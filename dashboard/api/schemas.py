@@ -1,17 +1,19 @@
 """The shapes of the answers, for the OpenAPI document. The tests hold the answers to them."""
 
 from datetime import date, datetime
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic.alias_generators import to_camel
 
-from dashboard.api.parameters import ImportState, JobType, SalaryPeriod
+from dashboard.api.listing_schema import declared_fields
+from dashboard.api.parameters import ImportState
 from scheduler.store.states import State
 
 T = TypeVar("T")
 Id = Annotated[str, Field(alias="_id", pattern="^[0-9a-f]{24}$")]
 Milliseconds = Annotated[int, Field(description="In milliseconds.")]
+Warnings = Annotated[list[str], Field(description="Present when a parameter was ignored or fell short.")]
 
 
 class Shape(BaseModel):
@@ -33,27 +35,25 @@ def answers(data: Any, status: int = 200) -> dict[Any, Any]:
     return {status: Success[data], frozenset({400, 401, 403, 404, 429, 503}): Failure}
 
 
-class Listing(Shape):
-    id: Id
-    title: str
-    description: str | None = Field(description="Sanitised HTML.")
-    company: str | None
-    location: str | None
-    job_type: JobType | None
-    category: str | None
-    salary: str | None
-    salary_min: float | None
-    salary_max: float | None
-    salary_currency: str | None
-    salary_period: SalaryPeriod | None
-    remote: bool | None
-    link: str | None
+if TYPE_CHECKING:
+    _DeclaredFields = Shape
+else:
+    _DeclaredFields = create_model("DeclaredFields", __base__=Shape, **declared_fields())
+
+
+class OtherListing(Shape):
+    model_config = ConfigDict(extra="allow")
+
     source: str
-    sources: list[str]
-    source_id: str
-    external_id: str | None
-    posted_date: datetime | None
-    expires_at: datetime | None
+    link: str | None
+
+
+class Listing(_DeclaredFields):
+    id: Id
+    source: str = Field(description="The feed that supplies the fields.")
+    sources: list[str] = Field(description="The feeds that carry it.")
+    duplicate_of: str | None = Field(description="The `_id` of the listing that leads its group.")
+    also_at: list[OtherListing] = Field(description="The other listings of the group that it leads.")
     is_active: bool
     created_at: datetime
     updated_at: datetime
@@ -68,6 +68,24 @@ class Page(Shape):
 class ListingPage(Page):
     jobs: list[Listing]
     total_capped: bool = Field(False, description="Present when a broad search may match more than `total`.")
+    total_approximate: bool = Field(False, description="Present when `total` is an estimate from a sample.")
+    warnings: Warnings = []
+
+
+class FacetValue(Shape):
+    value: str
+    count: int
+
+
+class Facets(Shape):
+    country: list[FacetValue]
+    workplace: list[FacetValue]
+    seniority: list[FacetValue]
+    job_type: list[FacetValue]
+    company: list[FacetValue]
+    source: list[FacetValue]
+    approximate: bool = Field(False, description="Present when the counts are estimates from a sample.")
+    warnings: Warnings = []
 
 
 class Change(Shape):
@@ -102,6 +120,8 @@ class ImportLog(Shape):
     filtered_jobs: int
     closed_jobs: int
     failed_jobs: int
+    expired_jobs: int = Field(0, description="Present when some of the new listings had expired already.")
+    warning: str = Field("", description="Present when the feed was not read whole, and says why.")
     failed_jobs_details: list[FailedItem]
     duration: Milliseconds
     status: ImportState

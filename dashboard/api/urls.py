@@ -11,7 +11,8 @@ from ninja.errors import HttpError, Throttled, ValidationError
 from ninja.openapi.docs import DocsBase
 
 from dashboard.api.answers import failure
-from dashboard.api.routes import imports, listings, status
+from dashboard.api.routes import changes, imports, listings, status
+from importer.search.errors import SelectionError
 
 logger = logging.getLogger(__name__)
 
@@ -22,8 +23,8 @@ class BundledSwagger(DocsBase):
 
 
 api = NinjaAPI(title="Jobmill API", version="1", urls_namespace="rest", docs=BundledSwagger())
-# /jobs/{id} would take /jobs/stats for an id, so the listings come after the imports.
-for routes in (imports, listings, status):
+# /jobs/{id} would take /jobs/stats for an id, so the listings come after the other routes under /jobs.
+for routes in (changes, imports, listings, status):
     api.add_router("", routes.router)
 
 
@@ -37,10 +38,20 @@ def _refused(request: HttpRequest, error: HttpError) -> HttpResponse:
 
 @api.exception_handler(ValidationError)
 def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    reasons = {each["loc"][-1]: each["msg"].removeprefix("Value error, ") for each in error.errors}
+    reasons = {_name(each["loc"]): each["msg"].removeprefix("Value error, ") for each in error.errors}
     if reasons.keys() & {"page", "limit"}:
         return failure("Invalid pagination parameters", 400)
     return failure("; ".join(f"Invalid {name}: {reason}" for name, reason in reasons.items()), 400)
+
+
+def _name(location: tuple[str | int, ...]) -> str:
+    """The location of a mistake in a repeated parameter ends in the value's index."""
+    return next(step for step in reversed(location) if isinstance(step, str))
+
+
+@api.exception_handler(SelectionError)
+def _wrong_selection(request: HttpRequest, error: SelectionError) -> HttpResponse:
+    return failure(str(error), 400)
 
 
 @api.exception_handler(InterfaceError)

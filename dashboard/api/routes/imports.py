@@ -9,7 +9,7 @@ from ninja import Header, Query, Router
 from ninja.errors import HttpError
 
 from dashboard.api import idempotency, schemas
-from dashboard.api.access import requires
+from dashboard.api.access import caller, requires
 from dashboard.api.answers import success
 from dashboard.api.paging import as_page, page_of
 from dashboard.api.parameters import ImportFilters
@@ -44,8 +44,7 @@ def start_import(
     if not (name.isprintable() and (feed := Feed.objects.filter(name=name).first())):
         raise HttpError(404, "No feed has this name")
     start = partial(operations.import_now, feed)
-    caller = request.auth  # type: ignore[attr-defined]
-    task = idempotency.once([caller, name, key], start) if key else Task.objects.get(pk=start())
+    task = idempotency.once([caller(request), name, key], start) if key else Task.objects.get(pk=start())
     return success(task.as_json(), 202, {"Location": reverse("rest:get_task", args=[task.pk])})
 
 

@@ -1,52 +1,49 @@
-"""Listings: pages of them, one by its id, and their changes."""
+"""Listings: pages of them, their facets, and one by its id."""
 
 import re
 from typing import Any
 
-from django.db import OperationalError, connection, transaction
-from django.db.models import Q
-from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
 from ninja.errors import HttpError
-from psycopg.errors import QueryCanceled
 
 from dashboard.api import schemas
-from dashboard.api.access import requires
+from dashboard.api.access import audience, requires
 from dashboard.api.answers import success
-from dashboard.api.paging import as_page, page_of
-from dashboard.api.parameters import ChangesWanted, ListingFilters
-from importer.listings.changes import changes_after
-from importer.listings.models import Listing, ListingQuerySet, Tombstone
-from importer.search.query import Found, first_matches
+from dashboard.api.paging import as_page
+from dashboard.api.parameters import FacetFilters, ListingFilters
+from importer.listings.models import Listing
+from importer.search.results.time_limit import TIME_LIMIT, time_limit
+from importer.search.selection import Audience, Selection
 
-SEARCH_TIME_LIMIT = "10s"
+SEARCH_TIME_LIMIT = TIME_LIMIT
+_FLAGS_OF_TOTALS = {"exact": {}, "at least": {"totalCapped": True}, "about": {"totalApproximate": True}}
 
 router = Router(tags=["Listings"], by_alias=True, auth=requires("feeds.view_listing", or_public=True))
 
 
 @router.get("/jobs", response=schemas.answers(schemas.ListingPage))
 def list_listings(request: HttpRequest, filters: Query[ListingFilters]) -> HttpResponse:
-    """Active listings, newest first."""
-    listings, source, is_capped = _filtered(filters), filters.source, False
-    if filters.search or filters.company or filters.location:
-        found = _search(listings.carried_by(source) if source else listings, filters)
-        ids, total = found.ids[filters.offset :][: filters.limit], len(found.ids)
-        is_capped = not found.is_complete
-    else:
-        # Each half has an index of its own, and one query for both would read the table.
-        parts = [listings.filter(source=source), listings.shared_with(source)] if source else [listings]
-        ids, total = page_of(parts, "listed_at", filters)
-    page = as_page("jobs", Listing.objects.visible(), ids, total, filters)
-    return success(page | {"totalCapped": True} if is_capped else page)
+    """Active listings, newest first. A repeated filter means any of its values."""
+    with time_limit(SEARCH_TIME_LIMIT):
+        selection = _selection(request, filters)
+        ids, total = selection.page(filters.offset, filters.limit)
+    page = as_page(
+        "jobs", Listing.objects.visible(), ids, total.count, filters, private=_sees_private(request)
+    )
+    return success(page | _FLAGS_OF_TOTALS[total.precision] | _warnings(request, selection))
 
 
-@router.get("/jobs/changes", response=schemas.answers(schemas.Changes), auth=requires("feeds.view_listing"))
-def list_changes(request: HttpRequest, wanted: Query[ChangesWanted]) -> HttpResponse:
-    """Every new, changed, closed and removed listing since the cursor, to keep a copy with."""
-    changes = changes_after(wanted.cursor, wanted.limit)
-    entries = [_change(entry) for entry in changes.entries]
-    return success({"changes": entries, "cursor": str(changes.cursor), "hasMore": changes.has_more})
+@router.get("/jobs/facets", response=schemas.answers(schemas.Facets))
+def count_facets(request: HttpRequest, filters: Query[FacetFilters]) -> HttpResponse:
+    """How many of the listings that pass the filters have each country, workplace and so on."""
+    with time_limit(SEARCH_TIME_LIMIT):
+        selection = _selection(request, filters)
+        counts, is_exact = selection.facets()
+    facets: dict[str, Any] = {
+        name: [{"value": value, "count": count} for value, count in pairs] for name, pairs in counts.items()
+    }
+    return success(facets | ({} if is_exact else {"approximate": True}) | _warnings(request, selection))
 
 
 @router.get("/jobs/{id}", response=schemas.answers(schemas.Listing))
@@ -55,43 +52,19 @@ def get_listing(request: HttpRequest, id: str) -> HttpResponse:
     if re.fullmatch("[0-9a-f]{24}", pk := id.lower()) and (
         found := Listing.objects.visible().filter(pk=pk).first()
     ):
-        return success(found.as_json())
+        return success(found.as_json(private=_sees_private(request)))
     raise HttpError(404, "No listing has this id")
 
 
-def _filtered(filters: ListingFilters) -> ListingQuerySet:
-    conditions = {
-        "is_active": {"active": True, "closed": False}.get(filters.status),
-        "job_type": filters.job_type,
-        "top_salary__gte": filters.min_salary,
-        "salary_currency": filters.salary_currency.upper() or None,
-        "salary_period": filters.salary_period,
-        "listed_at__gte": filters.posted_since,
-    }
-    listings = Listing.objects.visible().alias(top_salary=Coalesce("salary_max", "salary_min"))
-    listings = listings.filter(**{name: value for name, value in conditions.items() if value is not None})
-    if filters.remote is not None:
-        listings = listings.filter(Q(remote=True) if filters.remote else ~Q(remote=True))
-    return listings.in_category(filters.category) if filters.category else listings
+def _selection(request: HttpRequest, filters: FacetFilters) -> Selection:
+    return Selection(filters, audience(request))
 
 
-def _search(listings: ListingQuerySet, filters: ListingFilters) -> Found:
-    try:
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL statement_timeout = %s", [SEARCH_TIME_LIMIT])
-            return first_matches(
-                listings.order_by("-listed_at", "-id"),
-                filters.offset + filters.limit + 1,  # One more, so that the total shows a next page.
-                filters.search,
-                company=filters.company,
-                location=filters.location,
-            )
-    except OperationalError as error:
-        if isinstance(error.__cause__, QueryCanceled):
-            raise HttpError(400, "This search takes too long. Add a rarer word or a filter") from None
-        raise
+def _sees_private(request: HttpRequest) -> bool:
+    return audience(request) >= Audience.TOKEN
 
 
-def _change(entry: Listing | Tombstone) -> dict[str, Any]:
-    shown = entry.as_json() if isinstance(entry, Listing) and not entry.hidden else None
-    return {"_id": entry.pk, "removed": shown is None, "job": shown}
+def _warnings(request: HttpRequest, selection: Selection) -> dict[str, list[str]]:
+    # A client may send one query string to both routes, so `page` and `limit` are known to facets too.
+    warnings = ListingFilters.warnings_about(request.GET) + selection.warnings
+    return {"warnings": warnings} if warnings else {}

@@ -5,10 +5,12 @@ import pytest
 from django.db import connection
 
 from dashboard.api.routes import listings as route
-from importer.feeds import operations
 from importer.listings import corrections
-from importer.search import query
-from tests.listings import feed_named, store
+from importer.listings.models import Listing
+from importer.search import query, selection
+from importer.search.results import matches
+from tests.importer.search import board
+from tests.listings import store
 
 
 def day(number):
@@ -71,7 +73,7 @@ def test_a_capped_count_says_so(data, monkeypatch):
 def test_a_search_that_runs_too_long_is_stopped(api, monkeypatch):
     monkeypatch.setattr(route, "SEARCH_TIME_LIMIT", "50ms")
     monkeypatch.setattr(
-        route, "first_matches", lambda *_, **__: connection.cursor().execute("SELECT pg_sleep(60)")
+        selection, "first_matches_of", lambda *_, **__: connection.cursor().execute("SELECT pg_sleep(60)")
     )
     response = api.get("/api/jobs?search=slow")
     assert (response.status_code, response.json()["error"][:26]) == (400, "This search takes too long")
@@ -85,26 +87,52 @@ def test_one_listing_until_it_is_hidden(api, data):
     assert api.get(f"/api/jobs/{listing.pk}").status_code == 404
 
 
-def test_changes_tell_of_new_changed_closed_hidden_and_removed_listings(data):
-    stored = [
-        store("Changed"),
-        store("Closed"),
-        store("Hidden"),
-        store("Removed", feed="other"),
-        store("Same"),
-    ]
-    start = data("jobs/changes", cursor="")
-    assert [change["job"]["_id"] for change in start["changes"]] == [listing.pk for listing in stored]
-    store("Changed", company="Acme")
-    store("Closed", expires_at=day(1))
-    corrections.set_hidden([stored[2].pk], True)
-    operations.remove(feed_named("other"))
+def test_a_repeated_parameter_means_any_and_an_unknown_one_is_warned_of(api, data, titles):
+    board.fill()
+    assert titles(country=["CA", "JP"], sort="salary") == "Senior Python Developer Baker"
+    assert "warnings" not in data("jobs", where="title:baker", distinct="true", page=1)
+    for path in ("jobs", "jobs/facets"):
+        assert data(path, contry="DE", limit=5)["warnings"] == [
+            'The unknown parameter "contry" was ignored. Did you mean "country"?'
+        ]
+    assert api.get("/api/jobs", {"where": "a titel:b"}).json()["error"] == (
+        'Invalid where: At character 3: there is no field "titel". Did you mean "title"?'
+    )
 
-    first = data("jobs/changes", cursor=start["cursor"], limit=2)
-    assert [(c["job"]["company"], c["job"]["isActive"]) for c in first["changes"]] == [
-        ("Acme", True),
-        (None, False),
-    ]
-    rest = data("jobs/changes", cursor=first["cursor"])
-    assert rest["changes"] == [{"_id": listing.pk, "removed": True, "job": None} for listing in stored[2:4]]
-    assert (first["hasMore"], rest["hasMore"]) == (True, False)
+
+def test_facets_count_the_listings_that_pass_the_filters(data):
+    board.fill()
+    assert data("jobs/facets", near="Berlin", search="analyst OR intern") == {
+        "country": [{"value": "DE", "count": 2}],
+        "workplace": [{"value": "hybrid", "count": 1}],
+        "seniority": [{"value": "intern", "count": 1}],
+        "jobType": [],
+        "company": [{"value": "Initech", "count": 1}],
+        "source": [{"value": "board", "count": 1}, {"value": "other", "count": 1}],
+    }
+
+
+def test_an_estimate_says_so(data, monkeypatch):
+    board.fill()
+    sample = matches.Sample(Listing.objects.active(), keys=[None] * 7, share=0.001)
+    monkeypatch.setattr(matches.Matches, "sample", sample)
+    assert data("jobs", distinct="true", limit=2).items() >= {"total": 7000, "totalApproximate": True}.items()
+    assert data("jobs/facets")["approximate"] is True
+
+
+def test_a_bid_needs_a_token(client, data, redis, settings):
+    settings.API_PUBLIC_LISTINGS = True
+    paid = board.fill()["austin"]
+    assert data(f"jobs/{paid}")["bid"] == data("jobs", where="bid.cpc:>0")["jobs"][0]["bid"] == {"cpc": 0.5}
+    for path in ("jobs", f"jobs/{paid}", "jobs/facets"):
+        response = client.get(f"/api/{path}")
+        assert (response.status_code, "bid" in response.text) == (200, False)
+    for query_string in ("jobs?where=bid.cpc:>0", "jobs/facets?where=bid:*", "jobs?status=hidden"):
+        assert client.get(f"/api/{query_string}").status_code == 400
+
+
+@pytest.mark.parametrize("name", ["minSalary", "minYearlySalary"])
+def test_an_amount_is_read_however_it_is_written(titles, name):
+    store("Paid", salary_min=Decimal(50_000), salary_period="year")
+    for amount in ("0e-999999", "0e999999", "0e-99999999", "-0", "5e4", "1." + "0" * 20_000):
+        assert titles(**{name: amount}) == "Paid"

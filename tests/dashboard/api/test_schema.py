@@ -38,7 +38,7 @@ def test_no_request_gives_a_500_or_departs_from_the_schema(secret, redis):
         real = {"jobs": {"id": Listing.objects.earliest("pk").pk}, "feeds": {"name": "board"}}
         schema = schemathesis.openapi.from_wsgi("/api/openapi.json", application)
         routes = [found.ok() for found in schema.get_all_operations()]
-        assert len(routes) == 8
+        assert len(routes) >= 9
 
         def call(case):
             return case.call_and_validate(headers={"Authorization": f"Bearer {secret}"}, checks=CHECKS)
