@@ -21,6 +21,7 @@ from importer.feeds.importing.intake import Intake
 from importer.feeds.models import Feed, ImportLog, Problem
 from importer.http.limits import Limits
 from importer.http.secrets import find_secrets, mask_secrets
+from importer.listings import rederivation
 from importer.reading.source import Reading, Source
 from importer.reading.text.plain import one_line
 from scheduler.control import dismiss
@@ -47,6 +48,9 @@ def refresh(feed: Feed) -> ImportLog:
                 _repeat_last_import(feed, log, now)
             else:
                 _import_items(feed, reading, log, now)
+            # With no worker running, nothing else would do what has fallen due.
+            rederivation.derive_due(now)
+            log.closed += closing.close_expired(now, feed)
             with fenced():
                 _remember(feed, reading)
                 health.note_success(feed, now, _problem(feed, log, now))
