@@ -11,37 +11,15 @@ from importer.reading.formats import atom, custom, indeed, jobposting, jsonfeed,
 from importer.reading.item import RawListing
 from importer.reading.mapping import FeedMapping
 from importer.reading.page import Page, unknown_format
-from importer.reading.platforms.employers import (
-    ashby,
-    greenhouse,
-    lever,
-    personio,
-    recruitee,
-    smartrecruiters,
-    teamtailor,
-    workable,
-)
-from importer.reading.platforms.services import himalayas, jobicy, remoteok, remotive
+from importer.reading.platforms import recognition
+from importer.reading.syntax.htmltree import parse_html
 from importer.reading.syntax.jsontree import open_json
 from importer.reading.syntax.xmlstream import parse_head
-from importer.reading.syntax.xmltree import Fields, children, likely_item, local_name
+from importer.reading.syntax.xmltree import likely_item, local_name
 
-_XML_READERS = (rss.read, atom.read, indeed.read, personio.read)
-# An empty list of items fits several of these, so the most particular come first.
-_JSON_READERS = (
-    jsonfeed.read,
-    jobicy.FORMAT.read,
-    remoteok.read,
-    remotive.FORMAT.read,
-    himalayas.FORMAT.read,
-    ashby.FORMAT.read,
-    workable.read,
-    greenhouse.FORMAT.read,
-    lever.FORMAT.read,
-    recruitee.FORMAT.read,
-    smartrecruiters.FORMAT.read,
-    jobposting.read_json,
-)
+# A platform's feed may be RSS or Atom too, so platforms come before those.
+_XML_READERS = (recognition.read_xml, rss.read, atom.read, indeed.read)
+_JSON_READERS = (jsonfeed.read, recognition.read_json, jobposting.read_json)
 _HTML = re.compile(
     r"(?>\s+|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|br|center)[\s/>]",
     re.IGNORECASE | re.DOTALL,
@@ -63,7 +41,7 @@ def read_page(document: Document, mapping: FeedMapping | None) -> Page:
     document.chosen_encoding = mapping.encoding if mapping else None
     syntax = syntax_of(document)
     if syntax is Syntax.HTML:
-        page = jobposting.read_html(document, expected=mapping.format if mapping else None)
+        page = jobposting.read_html(document, expected=mapping.format) if mapping else _read_html(document)
     elif mapping and mapping.fields:
         page = custom.read(document, mapping)
     elif mapping or syntax is Syntax.CSV:
@@ -104,10 +82,13 @@ def _read_csv(document: Document, settings: FeedMapping | None) -> Page:
     raise unknown_format("text or CSV that starts with", (name.strip() for name in names))
 
 
+def _read_html(document: Document) -> Page:
+    root = parse_html(document.text())
+    return recognition.read_html(document, root) or jobposting.read_parsed(document, root)
+
+
 def _read_xml(document: Document) -> Page:
     root = parse_head(document)
-    if local_name(root.tag) == "rss" and teamtailor.publishes(root):
-        return teamtailor.read(document, Fields(next(children(root, "channel"), root)), rss.adapt)
     for read in _XML_READERS:
         if page := read(document, root):
             return page

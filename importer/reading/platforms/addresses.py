@@ -47,6 +47,22 @@ def with_defaults(address: str, **values: object) -> str:
     return with_parameters(address, **missing) if missing else address
 
 
+def endpoint(address: str, ending: str, to: str = "") -> str:
+    """The address of a platform's list on this host: at the path `to`, which is `ending` unless it is given.
+
+    An address that has that ending already, or that names a file, is the list's own.
+    """
+    if path(address).lower().endswith((ending.lower().rstrip("/"), ".json", ".xml", ".rss", ".atom")):
+        return address
+    return with_parameters(origin(address) + (to or ending), **dict(query(address)))
+
+
+def first_segment(address: str) -> str:
+    """The board's name, where it opens the path or follows a language."""
+    found = re.match(r"(?:/[a-z]{2}-[A-Z]{2})?/([^/]+)", path(address))
+    return found[1] if found else ""
+
+
 def on_site(address: str, link: str) -> str:
     """A link of a page as an absolute address, or "" if it is not a web address."""
     try:

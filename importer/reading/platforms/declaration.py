@@ -10,6 +10,7 @@ from typing import NamedTuple
 from importer.reading.item import RawListing
 from importer.reading.page import Evidence
 from importer.reading.platforms.exchange import Answer, Request
+from importer.reading.syntax.jsontree import Node
 
 
 class Entry(NamedTuple):
@@ -72,14 +73,17 @@ class Platform:
     first_request: Callable[[str], Request] = Request
     # None if the answer is not one of this platform's lists, which is also how a saved file is recognised.
     read_list: Callable[[Answer], ListPage | None]
+    # Whether JSON that lists no job is this platform's, where neither the user nor the address says so.
+    recognises_empty: Callable[[Node], bool] = lambda root: False
     # What one job's own answer says, or None if the answer is no such thing. `with_detail` joins the two.
     read_detail: Callable[[Answer], RawListing | None] | None = None
     # A snapshot lists all open jobs, so one that is missing has closed. Otherwise it is a window.
     is_snapshot: bool = True
     # None where the platform neither states a limit nor is known to have one.
     rate: Rate | None = None
-    # How often the publisher allows its feed to be read.
+    # How often the publisher allows a feed on one of these domains to be read, whatever its format.
     interval: timedelta = timedelta(hours=1)
+    domains: tuple[str, ...] = ()
     # What to tell the user when a request is answered with this status.
     advice: Mapping[int, str] = field(default_factory=dict)
     # What the user must supply or should know, in a sentence.

@@ -1,17 +1,26 @@
 """A request that a platform wants made, and the answer that it is given to read. Neither does any I/O."""
 
 import json
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 from lxml import etree
 
 from importer.reading.document import Document
-from importer.reading.syntax.jsontree import Node, load_json
+from importer.reading.syntax.htmltree import parse_html
+from importer.reading.syntax.jsontree import Node, open_json
 from importer.reading.syntax.xmlstream import parse_head
 from importer.reading.syntax.xmltree import Element
+
+# A saved page may be only the part that holds the jobs, so any common element can open it.
+_HTML = re.compile(
+    r"(?>\s+|<\?.*?>|<!--.*?-->)*+"
+    r"<(?:!doctype\s+html|html|head|body|meta|link|title|style|script|main|section|div|span|table|ul|p|h\d)[\s/>]",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class Request:
     is_page: bool = field(default=False, compare=False)
     # What the platform wants to know again when it reads the answer, such as the offset. It is never sent.
     notes: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    # The request to make in its place if it is answered with 403 or 404: the other of two versions of an API.
+    instead: "Request | None" = field(default=None, compare=False, repr=False)
 
     @classmethod
     def json(cls, url: str, **notes: object) -> Self:
@@ -56,30 +67,45 @@ class Answer:
         self.request = request or Request(document.url)
         # The feed's own address, which says which board this is.
         self.address = self.request.url if address is None else address
+        # Whether the user or the address named the platform, so that the content need not prove it.
+        self.is_named = True
+
+    @classmethod
+    def parsed(
+        cls,
+        document: Document,
+        json: Node | None = None,
+        xml: Element | None = None,
+        html: Element | None = None,
+    ) -> Self:
+        """A document that is parsed already, and whose platform is still to be found."""
+        answer = cls(document)
+        answer.is_named = False
+        answer.json = json or Node(None)
+        answer.xml, answer.html = (etree.Element("none") if root is None else root for root in (xml, html))
+        return answer
 
     def note(self, name: str) -> str:
         return self.request.notes.get(name, "")
 
-    @cached_property
-    def json(self) -> Node:
-        return Node(load_json(self.document) if self._start in ("{", "[") else None)
+    def again(self, url: str, **notes: object) -> Request:
+        """The request that got this answer, at another address."""
+        return replace(self.request, url=url, notes=_as_text(notes), instead=None)
 
     @cached_property
-    def markup(self) -> str:
-        return self.document.text() if self._start == "<" else ""
+    def json(self) -> Node:
+        return open_json(self.document) if self._start.startswith(("{", "[")) else Node(None)
 
     @cached_property
     def html(self) -> Element:
-        root = etree.fromstring(
-            f"{self.markup}<p>".encode("utf-8", "ignore"), etree.HTMLParser(encoding="utf-8")
-        )
-        return etree.Element("html") if root is None else root
+        return parse_html(self.document.text()) if _HTML.match(self._start) else etree.Element("none")
 
     @cached_property
     def xml(self) -> Element:
         """The root and its first children. Stream the document for the rest."""
-        return parse_head(self.document) if self._start == "<" else etree.Element("none")
+        is_xml = self._start.startswith("<") and not _HTML.match(self._start)
+        return parse_head(self.document) if is_xml else etree.Element("none")
 
     @cached_property
     def _start(self) -> str:
-        return self.document.head.lstrip("\ufeff\0 \t\r\n")[:1]
+        return self.document.head.lstrip("\ufeff\0 \t\r\n")

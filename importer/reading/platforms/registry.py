@@ -1,4 +1,4 @@
-"""Finds a platform by its name, by an address or by a document. A module is loaded when it is first needed."""
+"""Finds a platform by its name or by an address. Its module is loaded when it is first needed."""
 
 from functools import cache
 from importlib import import_module
@@ -6,8 +6,15 @@ from importlib import import_module
 from importer.errors import FeedError
 from importer.reading.platforms.declaration import Platform
 
+# Documents are recognised in this order. Greenhouse follows the others whose list is called "jobs",
+# because it takes any such list that is empty.
 _PACKAGES = {
-    "suites": "workday",
+    "services": "jobicy remoteok remotive himalayas "
+    "adzuna arbeitnow bundesagentur jobtech jooble reed themuse usajobs",
+    "employers": "ashby workable greenhouse lever recruitee smartrecruiters personio teamtailor comeet gem pinpoint",
+    "suites": "workday oracle successfactors taleo icims icims-jibe ukg adp paylocity dayforce eightfold phenom",
+    "hosted": "bamboohr breezy homerun jazzhr jobvite join rippling softgarden zoho",
+    "sites": "appcast sitemap",
 }
 _MODULES = {name: package for package, names in _PACKAGES.items() for name in names.split()}
 NAMES = tuple(sorted(_MODULES))
@@ -23,7 +30,7 @@ def named(name: str) -> Platform:
 
 @cache
 def platforms() -> tuple[Platform, ...]:
-    return tuple(map(named, NAMES))
+    return tuple(map(named, _MODULES))
 
 
 def for_address(address: str) -> Platform | None:

@@ -1,1 +1,1 @@
-"""The platforms on which employers keep their own boards."""
+"""The hiring platforms that publish an API or a feed of each employer's open jobs."""

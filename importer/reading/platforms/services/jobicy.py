@@ -1,8 +1,12 @@
 """Jobicy's JSON API."""
 
+from importer.reading.formats.jsonlist import JsonFormat
 from importer.reading.item import RawListing
-from importer.reading.page import with_parameter
-from importer.reading.syntax.jsontree import JsonFormat, Node
+from importer.reading.platforms.addresses import with_parameters
+from importer.reading.platforms.declaration import Checked, Kind, ListPage, Platform
+from importer.reading.platforms.exchange import Answer
+from importer.reading.platforms.lists import rows_of
+from importer.reading.syntax.jsontree import Node
 
 
 def _adapt(item: Node) -> RawListing:
@@ -14,9 +18,11 @@ def _adapt(item: Node) -> RawListing:
         title=item.text("jobTitle"),
         description=item.text("jobDescription", "jobExcerpt"),
         company=item.text("companyName"),
+        company_logo=item.text("companyLogo"),
         location=item.text("jobGeo"),
         job_type=item.text("jobType"),
         category=item.text("jobIndustry"),
+        seniority=item.text("jobLevel"),
         salary_min=item.text("salaryMin", "annualSalaryMin"),
         salary_max=item.text("salaryMax", "annualSalaryMax"),
         salary_currency=item.text("salaryCurrency"),
@@ -28,7 +34,15 @@ def _adapt(item: Node) -> RawListing:
 
 def _next_url(url: str, root: Node, count: int) -> str | None:
     cursor = root.text("nextCursor")
-    return with_parameter(url, "cursor", cursor) if cursor and count else None
+    return with_parameters(url, cursor=cursor) if cursor and count else None
+
+
+def _read_list(answer: Answer) -> ListPage | None:
+    rows = rows_of(answer.json["jobs"], FORMAT.item_marks, _adapt)
+    if rows is None:
+        return None
+    following = _next_url(answer.request.url, answer.json, len(rows))
+    return ListPage(rows, answer.again(following) if following else None)
 
 
 FORMAT = JsonFormat(
@@ -39,4 +53,16 @@ FORMAT = JsonFormat(
     adapt=_adapt,
     is_snapshot=False,
     next_url=_next_url,
+)
+PLATFORM = Platform(
+    name="jobicy",
+    title="Jobicy",
+    shown_as=FORMAT.name,
+    kind=Kind.BOARD,
+    example="https://jobicy.com/api/v2/remote-jobs",
+    checked=Checked.REAL,
+    addresses={r"jobicy\.com/api/v2/remote-jobs": ""},
+    read_list=_read_list,
+    recognises_empty=lambda root: "jobCount" in root or "friendlyNotice" in root,
+    is_snapshot=False,
 )

@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from importer.reading.item import RawListing
-from importer.reading.page import Evidence, joined
+from importer.reading.page import Evidence
 from importer.reading.platforms.addresses import LANGUAGE, incomplete_address, origin, parameter, path, query
-from importer.reading.platforms.counting import next_offset, number
 from importer.reading.platforms.declaration import Checked, Entry, ListPage, Platform
 from importer.reading.platforms.exchange import Answer, Request
+from importer.reading.platforms.lists import next_offset, number, rows_of
+from importer.reading.platforms.values import places, worked
 from importer.reading.syntax.jsontree import Node
 
 _EXAMPLE = "https://acme.wd5.myworkdayjobs.com/Careers"
@@ -58,16 +59,16 @@ def _request(address: str, offset: int = 0, total: int | None = None) -> Request
 
 
 def _read_list(answer: Answer) -> ListPage | None:
-    postings, total = answer.json["jobPostings"], number(answer.json["total"])
-    if not isinstance(postings.value, list) or total is None:
+    site, total = _site(answer.address), number(answer.json["total"])
+    rows = rows_of(answer.json["jobPostings"], (), lambda posting: _entry(posting, site))
+    if rows is None or total is None:
         return None
     # Later pages state a total of 0, and a page past the end repeats the first.
     total = total or number(answer.note("total")) or 0
-    site = _site(answer.address)
-    offset = next_offset(answer.note("offset"), len(postings.value), total)
+    offset = next_offset(answer.note("offset"), len(rows), total)
     gap = f"Workday lists at most {_CAP:,} jobs: filter the board on its site, and add each part as a feed."
     return ListPage(
-        [_entry(posting, site) for posting in postings],
+        rows,
         _request(answer.address, offset, total) if offset and site else None,
         Evidence(total, gap=gap if total == _CAP else ""),
     )
@@ -87,7 +88,7 @@ def _entry(posting: Node, site: _Site | None) -> Entry:
         # Several places are only counted, as in "3 Locations".
         location="" if re.fullmatch(r"\d{1,3} [^\W\d]+", place) else place,
         job_type=posting.text("timeType"),
-        remote=posting.text("remoteType"),
+        **worked(posting.text("remoteType")),
     )
     return Entry(listing, Request.json(site.api + job) if site and listing.link else None)
 
@@ -102,17 +103,20 @@ def _read_detail(answer: Answer) -> RawListing | None:
     job = answer.json["jobPostingInfo"]
     if not job.names():
         return None
+    others, country = list(job["additionalLocations"]), job["jobRequisitionLocation"]["country"]
     return RawListing(
         id=_id(job.text("jobPostingId", "externalUrl")),
         link=job.text("externalUrl"),
         title=job.text("title"),
         description=job.text("jobDescription"),
         company=answer.json["hiringOrganization"].text("name"),
-        location=joined(job.text("location"), *map(str, job["additionalLocations"]), separator="; "),
+        location=places([job["location"], *others]),
+        # The country is that of the first place, and others may be abroad.
+        country="" if others else country.text("alpha2Code") or job["country"].text("descriptor"),
         job_type=job.text("timeType"),
-        remote=job.text("remoteType"),
         posted_date=job.text("startDate"),
         expires_at=job.text("endDate"),
+        **worked(job.text("remoteType")),
     )
 
 
@@ -128,6 +132,7 @@ PLATFORM = Platform(
     job_addresses={rf"(?P<board>{board})/(?:job|details)/.+": "https://{board}" for board in _BOARDS},
     first_request=_request,
     read_list=_read_list,
+    recognises_empty=lambda root: "jobPostings" in root,
     read_detail=_read_detail,
     remark="Filters in the address are kept. A list that is capped at 2,000 jobs closes nothing.",
 )

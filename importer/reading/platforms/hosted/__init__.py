@@ -1,0 +1,1 @@
+"""The career sites that hiring software hosts for small and medium employers."""
