@@ -11,12 +11,13 @@ import psutil
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    from benchmarks.speed import imports, large, overhead, tasks
+    from benchmarks.speed import imports, large, overhead, release, tasks
     from benchmarks.speed.stage import open_stage
     from scheduler.process.console import positive_int
 
     every = (
         imports.imports,
+        release.against_release,
         imports.deferred_work,
         imports.long_feed,
         imports.slow_feeds,

@@ -46,7 +46,7 @@ class Stage:
         while self.jobmill.started:
             self.jobmill.started.pop().kill_all()
         connection.close()
-        _administer(
+        administer(
             "DROP DATABASE jobmill WITH (FORCE)", "CREATE DATABASE jobmill TEMPLATE empty", "CHECKPOINT"
         )
         redis_client.client().flushall()
@@ -91,7 +91,7 @@ def open_stage(runs: int, *, with_peers: bool) -> Iterator[Stage]:
         Feed.objects.all().delete()
         settings.MONGODB_URI = startup.home().mongodb_uri
         connection.close()
-        _administer("CREATE DATABASE empty TEMPLATE jobmill")
+        administer("CREATE DATABASE empty TEMPLATE jobmill")
         stage = Stage(Path(folder), runs, with_peers=with_peers)
         with stage.jobmill:
             yield stage
@@ -111,7 +111,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     sys.stdout.flush()
 
 
-def _administer(*statements: str) -> None:
+def administer(*statements: str) -> None:
     with psycopg.connect(startup.home().database_url, dbname="postgres", autocommit=True) as server:
         for statement in statements:
             server.execute(statement)

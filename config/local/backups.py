@@ -13,8 +13,12 @@ from django.db import connection
 from config.local import startup
 from config.local.programs import installed_programs
 
-# Migrations fill these, so their rows are nobody's work.
+# Migrations and bookkeeping fill these, so their rows are nobody's work.
 SET_UP_TABLES = {
+    "api_changehistory",
+    "api_changereader",
+    "followers_position",
+    "search_progress",
     "auth_group",
     "auth_group_permissions",
     "auth_permission",

@@ -8,7 +8,7 @@ from importer.errors import BadItem
 from importer.fields import FIELDS, FIELDS_BY_NAME, Kind, ListingFields
 from importer.http.secrets import mask_echoes, mask_secrets
 from importer.reading.item import Item
-from importer.reading.raw import STATED, RawListing
+from importer.reading.raw import RawListing
 from importer.reading.text.links import absolute_link
 
 # No field's reader looks further than this into its text.
@@ -35,7 +35,7 @@ class Statement:
         raw, context = item.raw, item.context
         if raw.fault:
             raise BadItem(mask_secrets(raw.fault, context.secrets))
-        values = {name: text for name, text in zip(STATED, raw, strict=False) if text}
+        values = {name: text for name, text in zip(raw._fields, raw, strict=True) if text}
         values.pop("description", None)
         values["id" if raw.id else "source_id"] = item.source_id
         for name in _LINKS:

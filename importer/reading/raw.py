@@ -26,4 +26,7 @@ if TYPE_CHECKING:
         def _make(cls, values: Iterable[str]) -> Self: ...
 
 else:
-    RawListing = namedtuple("RawListing", STATED + REMARKS, defaults=[""] * len(STATED + REMARKS))
+    # Programs may give the names up to "fault" by position.
+    _after_expiry = STATED.index("expires_at") + 1
+    _names = (*STATED[:_after_expiry], *REMARKS, *STATED[_after_expiry:])
+    RawListing = namedtuple("RawListing", _names, defaults=[""] * len(_names))

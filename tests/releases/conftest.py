@@ -1,20 +1,14 @@
-"""The source of each release, taken from the git history."""
-
-import subprocess
+from subprocess import CalledProcessError
 
 import pytest
 
-from tests.harness import ROOT
-
-RELEASES = ["ea8a4cbf4a8076338b84a6874051d50bad9e6c34"]
+from tests.releases.history import RELEASES, unpack
 
 
 @pytest.fixture(scope="session", params=RELEASES, ids=lambda commit: commit[:7])
 def release(request, tmp_path_factory):
-    """The folder that holds the release."""
-    archive = subprocess.run(["git", "archive", request.param], cwd=ROOT, capture_output=True)
-    if archive.returncode:
+    """The folder that holds a release's source."""
+    try:
+        return unpack(request.param, tmp_path_factory.mktemp("release"))
+    except CalledProcessError:
         pytest.skip("This copy of Jobmill lacks its git history.")
-    folder = tmp_path_factory.mktemp("release")
-    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
-    return folder

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from config.local import backups, servers, startup
+from dashboard.api.cursors import end_all_cursors
 from scheduler.process.console import JobmillCommand
 
 
@@ -31,4 +32,5 @@ class Command(JobmillCommand):
                 raise CommandError("The database holds data, which a restore erases. To go on, add --force.")
             backups.restore(backup)
             startup.migrate_if_behind()
+            end_all_cursors()  # A reader's cursor may lie beyond what the backup holds.
         self.stdout.write(f"Restored {file}.")
