@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint format faults bench requirements
+.PHONY: run test test-fast lint format faults bench requirements
 
 run: .venv/.base
 	@exec $(BIN)/jobmill up --port $(PORT)
@@ -11,6 +11,9 @@ run: .venv/.base
 # More processes than a small machine has cores, since the slow tests mostly wait.
 test: .venv/.dev
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+
+test-fast: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal -m 'not servers and not slow' $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

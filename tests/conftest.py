@@ -14,6 +14,16 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
+SERVER_FIXTURES = {"embedded", "django_db_setup", "fresh_install"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests that `make test-fast` leaves out."""
+    for item in items:
+        if SERVER_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("servers")
+
 
 @pytest.fixture(scope="session")
 def embedded():

@@ -111,6 +111,12 @@ class Listing(FieldColumns):
             GinIndex(OTHER_SOURCES, name="listing_other_sources"),
             models.Index(name="listing_hidden", fields=["listed_at", "id"], condition=Q(hidden=True)),
             models.Index(name="listing_match", fields=["match_key"], condition=Q(match_key__isnull=False)),
+            models.Index(
+                name="listing_kept_from_readers",
+                fields=["is_active"],
+                include=["sources"],
+                condition=Q(hidden=True) | Q(withheld=True),
+            ),
             models.Index(name="listing_due", fields=["derive_at"], condition=Q(derive_at__isnull=False)),
             models.Index(
                 name="listing_leader", fields=["duplicate_of"], condition=Q(duplicate_of__isnull=False)

@@ -114,7 +114,13 @@ def test_a_released_home_and_its_backup_open_whole_and_carry_on(release, server,
             secret = fill(old, server, tmp_path)
             before = read(old, secret)
             assert {kind: len(records) for kind, records in before.items()} == {
-                "feeds": 11, "logs": 2, "deliveries": 2, "listings": 5, "tasks": 3, "people": 1, "api": 4
+                "feeds": 11,
+                "logs": 2,
+                "deliveries": 2,
+                "listings": 5,
+                "tasks": 3,
+                "people": 1,
+                "api": 4,
             }
             old.run("down")
 
