@@ -1,7 +1,9 @@
 """CSV that needs no mapping: JobSpy's, and any with ordinary headers such as "Job Title" and "Company"."""
 
+import re
 from dataclasses import replace
 
+from importer.errors import FeedError
 from importer.reading.document import Document
 from importer.reading.formats import custom, jobspy
 from importer.reading.mapping import FeedMapping
@@ -14,6 +16,8 @@ PLAIN_CSV = FeedMapping("csv", "", {}, {}, is_snapshot=False, next_page=None, da
 # Books and people have titles too, so one of these must stand beside the title.
 _SIGNS_OF_A_JOB = {"company", "link", "location", "description"}
 _MOST_COLUMNS = 500
+# A server's warning, a comment or a Markdown fence makes XML or JSON look like a table.
+_LINES_BEFORE_A_FEED = re.compile(r"""\s*+((?:.*+\n){1,5}?)(?:<\?xml|<rss|\[?\s*+\{\s*+")""")
 
 
 def read(document: Document, settings: FeedMapping | None = None) -> Page | None:
@@ -22,6 +26,8 @@ def read(document: Document, settings: FeedMapping | None = None) -> Page | None
     is_jobspy = jobspy.MARKS.issubset(map(column_key, names))
     fields = jobspy.fields(names) if is_jobspy else _ordinary_fields(names)
     if "title" not in fields or not fields.keys() & _SIGNS_OF_A_JOB:
+        if stray := _LINES_BEFORE_A_FEED.match(document.head):
+            raise FeedError(f'The feed has text before its XML or JSON ("{stray[1].strip():.80}"): remove that.')
         return None
     page = custom.read(document, replace(settings or PLAIN_CSV, fields=fields))
     if is_jobspy:

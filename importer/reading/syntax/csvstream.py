@@ -16,6 +16,8 @@ _DELIMITERS = ",;\t|"
 _ROWS_BEFORE_HEADER = 20
 # A spreadsheet can be saved with all of its million rows, nearly all of them blank.
 _MOST_BLANK_ROWS = 1_100_000
+# A spreadsheet has at most 16,384 columns.
+_MOST_CELLS = 20_000
 
 # The default, 128 KB, is less than a description can be.
 csv.field_size_limit(LONGEST_STRETCH)
@@ -113,6 +115,8 @@ class Rows(Iterator[tuple[dict[str, str], str]]):
         blank = 0
         for row in self._reader:
             self._stretch.end()
+            if len(row) > _MOST_CELLS:
+                raise FeedError(f"A row of the feed's CSV has more than the limit of {_MOST_CELLS:,} cells.")
             if any(cells := [cell.strip() for cell in row]):
                 # Some programs write a blank row after each row, and those do not count.
                 blank -= 1

@@ -126,12 +126,11 @@ class _Outliner:
 
     def _count_the_rest(self) -> int:
         count = depth = 0
-        has_fields = False
+        has_text = False
         for _, (event, _) in self._numbered:
-            if event == "map_key":
-                has_fields = True
-                continue
-            if event in _DEPTH_CHANGES:
+            if event == "string":
+                has_text = True
+            elif event in _DEPTH_CHANGES:
                 depth += _DEPTH_CHANGES[event]
                 if depth < 0:
                     break
@@ -139,10 +138,10 @@ class _Outliner:
                     raise FeedError(_TOO_DEEP)
             if not depth:
                 count += 1
-                # A member with no fields is no item, so an endless run of those is refused early.
-                if has_fields:
+                # A member with no text is no item, so an endless run of those is refused early.
+                if has_text:
                     self._stretch.end()
-                    has_fields = False
+                    has_text = False
         return count
 
 

@@ -38,6 +38,7 @@ def test_a_text_is_cut_by_its_length_once_normalised():
     ("content", "mapping", "message"),
     [
         (lambda: gzip.compress(b"Role\n" + b'"ab\n",' * 3 * MB, 1), CSV, "limit of 10 MB"),
+        (lambda: "Role\n" + "," * MB, CSV, "20,000 cells"),
         (lambda: "Role\n" + "\n" * 2 * MB, CSV, "1,100,000 blank rows"),
         (lambda: rss(*[item() + "<x/>" * MB] * 2), {}, "300,000 tags"),
         (lambda: rss("<item>" * 2 + "</item><item>" * MB), {}, "300,000 tags"),

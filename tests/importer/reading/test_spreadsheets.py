@@ -39,6 +39,11 @@ def test_a_table_of_something_else_is_not_taken_for_jobs(header):
     assert "give it a mapping" in str(refusal(read, f"{header}\na,b\n"))
 
 
+@pytest.mark.parametrize("feed", ['{\n"tags": ["a", "b"]}', '<?xml version="1.0"?><rss/>'])
+def test_text_before_a_feed_is_named(feed):
+    assert 'text before its XML or JSON ("Warning: slow")' in str(refusal(read, f"Warning: slow\n\n{feed}"))
+
+
 def test_a_mapping_may_give_only_settings():
     mapping = {"format": "csv", "snapshot": True, "dateFormat": "%d/%m/%Y", "encoding": "cp1252"}
     result = read("Title,Company,Posted\nCook,Café,01/02/2026\n".encode("cp1252"), mapping=mapping)
