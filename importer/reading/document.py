@@ -143,7 +143,9 @@ def _reporting_damage() -> Iterator[None]:
         raise cut_short("its gzip data ends early") from None
     except (gzip.BadGzipFile, zlib.error):
         raise FeedError("The feed's gzip data is damaged.") from None
-    except UnicodeError:
+    except UnicodeError as error:
+        if "unexpected end" in str(error) or "truncated" in str(error):
+            raise cut_short("it ends in the middle of a character") from None
         raise FeedError(
             'The feed is not valid text in its encoding: save it as UTF-8, or set "encoding" in its mapping.'
         ) from None

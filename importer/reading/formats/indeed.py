@@ -70,7 +70,7 @@ def _listings(document: Document, evidence: Evidence) -> Iterator[RawListing]:
 
 
 def _stated_total(root: Element) -> int | None:
-    count = Fields(child for child in root if not len(child)).first("jobs_count", "expectedjobcount")
+    count = Fields(child for child in root if not len(child))["jobs_count"]
     return int(count) if count.isdecimal() and len(count) < 12 else None
 
 

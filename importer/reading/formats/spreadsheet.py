@@ -27,7 +27,9 @@ def read(document: Document, settings: FeedMapping | None = None) -> Page | None
     fields = jobspy.fields(names) if is_jobspy else _ordinary_fields(names)
     if "title" not in fields or not fields.keys() & _SIGNS_OF_A_JOB:
         if stray := _LINES_BEFORE_A_FEED.match(document.head):
-            raise FeedError(f'The feed has text before its XML or JSON ("{stray[1].strip():.80}"): remove that.')
+            raise FeedError(
+                f'The feed has text before its XML or JSON ("{stray[1].strip():.80}"): remove that.'
+            )
         return None
     page = custom.read(document, replace(settings or PLAIN_CSV, fields=fields))
     if is_jobspy:

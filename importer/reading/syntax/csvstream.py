@@ -101,7 +101,9 @@ class Rows(Iterator[tuple[dict[str, str], str]]):
                     fault = (
                         f"Line {self._reader.line_num} has more cells than the header: is a quote missing?"
                     )
-                elif is_short and self._lacks_line_break and not has_short_rows:
+                elif (
+                    is_short and self._lacks_line_break and (self._document.may_be_cut or not has_short_rows)
+                ):
                     self.gap = f"The CSV ends in the middle of a row, on line {self._reader.line_num}."
                     fault = f"{self.gap} If the row is whole, end it with a line break."
                 has_short_rows = has_short_rows or is_short

@@ -75,6 +75,10 @@ def test_a_csv_that_ends_inside_a_row_is_incomplete_and_that_row_is_not_stored()
     assert "middle of a row, on line 3" in result.failed[0].reason
 
 
+def test_a_csv_that_ends_inside_a_character_is_cut_short():
+    assert "cut short" in str(refusal(read, "Ref,Role,Town\n1,Café".encode()[:-1], mapping=SNAPSHOT))
+
+
 @pytest.mark.parametrize("rows", ["1,Cook,Vigo\n2,Baker,Porto", "1,Cook,Vigo\n2,Baker\n", "1,Cook\n2,Baker"])
 def test_a_whole_csv_needs_neither_a_final_line_break_nor_its_empty_cells(rows):
     result = read(f"Ref,Role,Town\n{rows}", mapping=SNAPSHOT)
