@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from dashboard.admin import overview_charts
-from dashboard.admin.sections.sources.feeds import state_of
+from dashboard.admin.sections.sources.figures import active_listings, kept_from_readers, state_of
 from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.lists import estimated_count
 from dashboard.admin.shared.reporting import Result
@@ -38,7 +38,7 @@ def overview(now: datetime) -> dict[str, Any]:
     feeds = {
         feed.name: feed
         for feed in Feed.objects.only(
-            "name", "paused", "problem", "failures", "last_success_at", "open_listings"
+            "name", "paused", "is_sample", "problem", "failures", "last_success_at", "open_listings"
         )
     }
     queues = counts.queue_stats()
@@ -73,9 +73,16 @@ def _active_listings() -> str:
 def _sources(feeds: dict[str, Feed]) -> dict[str, Any]:
     totals = totals_by_source()
     imported = [feed for feed in feeds.values() if feed.name in totals]
-    largest = sorted(imported, key=lambda feed: -feed.open_listings)[:MOST_SOURCES]
+    unseen = kept_from_readers()
+    largest = sorted(imported, key=lambda feed: -active_listings(feed, unseen))[:MOST_SOURCES]
     rows = [
-        {"feed": feed, "state": state_of(feed), "seconds": sums["duration"] / sums["imports"] / 1000, **sums}
+        {
+            "feed": feed,
+            "state": state_of(feed),
+            "active": active_listings(feed, unseen),
+            "seconds": sums["duration"] / sums["imports"] / 1000,
+            **sums,
+        }
         for feed in largest
         for sums in [totals[feed.name]]
     ]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from dashboard.attention import feeds, outlets, tasks
+from dashboard.attention import feeds, listings, outlets, tasks
 from dashboard.attention.concern import Concern, Kind
 from dashboard.attention.feeds import MOST_FEEDS_SHOWN
 from dashboard.attention.outlets import LONGEST_MIRROR_LAG
@@ -43,9 +43,11 @@ def concerns(
         *tasks.silent_scheduler(now),
         *tasks.idle_schedules(),
         *outlets.delivery_trouble(delivery),
-        *feeds.troubled_feeds(most_feeds),
+        *feeds.troubled_feeds(now, most_feeds),
         *tasks.dead_letters(queues),
         *outlets.mirror_trouble(mirror),
+        *listings.lagging_followers(),
+        *listings.deriving_again(),
         *feeds.feeds_not_started(),
     ]
 

@@ -17,6 +17,7 @@ class Kind(StrEnum):
     DELIVERY = "delivery"
     FAILED_DELIVERIES = "failed_deliveries"
     FOLLOWER = "follower"
+    DERIVING = "deriving"
     MIRROR = "mirror"
     FEEDS_NOT_STARTED = "feeds_not_started"
 
@@ -29,4 +30,4 @@ class Concern:
     title: str
     cause: str
     command: str  # What mends it, or shows more, in a terminal.
-    subject: str = ""  # The name of the feed, queue, schedule or target.
+    subject: str = ""  # The name of the feed, queue, schedule, target or follower.

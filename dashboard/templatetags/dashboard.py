@@ -6,6 +6,7 @@ import nh3
 from django import template
 from django.utils.safestring import mark_safe
 
+from dashboard.admin.sections.listings.wording import known_fields, terms
 from dashboard.admin.sections.sources.outcomes import outcomes
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import ACTIONS, action_button
@@ -14,10 +15,22 @@ from dashboard.admin.shared.cells import icon, pretty_json
 LONGEST_TEXT = 100_000
 
 register = template.Library()
-for name in ("arguments", "badge", "between", "counted", "exact", "number", "span", "tone", "when"):
+for name in (
+    "arguments",
+    "badge",
+    "between",
+    "counted",
+    "country_name",
+    "exact",
+    "number",
+    "percentage",
+    "span",
+    "tone",
+    "when",
+):
     register.filter(name, getattr(cells, name))
-register.filter(outcomes)
-register.filter(pretty_json)
+for function in (known_fields, outcomes, pretty_json, terms):
+    register.filter(function.__name__, function)
 register.simple_tag(icon)
 register.simple_tag(action_button)
 
@@ -38,24 +51,6 @@ def filtered(records: Any, by: Any, value: str) -> str:
     """The list's query string, with another value for one filter, and without the filters drawn as tags."""
     tags = {each.parameter_name: None for each in records.filter_specs if each.drawn_as == "tag"}
     return str(records.get_query_string(tags | {by.parameter_name: value or None}))
-
-
-@register.filter
-def terms(listing: Any) -> str:
-    """The line under a listing's title."""
-    amounts = dict.fromkeys(
-        f"{n:,}".removesuffix(".00") for n in (listing.salary_min, listing.salary_max) if n
-    )
-    pay = (
-        " – ".join(amounts),
-        listing.salary_currency,
-        listing.salary_period and f"per {listing.salary_period}",
-    )
-    facts = (
-        *(listing.company, listing.location, listing.remote and "Remote", listing.job_type, listing.category),
-        " ".join(filter(None, pay)) if amounts else listing.salary,
-    )
-    return " · ".join(dict.fromkeys(filter(None, facts)))
 
 
 @register.filter

@@ -37,8 +37,8 @@ class Action:
     applies_to: Q = field(default_factory=Q)
     # Off for an action that only reads, such as an export. Nobody is asked to confirm that.
     changes: bool = True
-    # Whether `run` takes the user as its second argument.
-    needs_user: bool = False
+    # Whether `run` takes the request as its second argument.
+    needs_request: bool = False
 
     @property
     def name(self) -> str:

@@ -15,12 +15,24 @@ NOTHING = format_html('<span class="jm-faint">{}</span>', "–")
 _TONES = {
     "good": ("success", "succeeded", "processed", "healthy", "active", "live"),
     "busy": ("running", "processing", "importing", "enqueued", "leader"),
-    "warn": ("partial", "interrupted", "empty", "shrunk", "retrying", "corrected", "filtered"),
+    "warn": (
+        "partial",
+        "interrupted",
+        "empty",
+        "shrunk",
+        "unfilled",
+        "incomplete",
+        "withheld",
+        "retrying",
+        "corrected",
+        "filtered",
+    ),
     "bad": (
         "failed",
         "dead letter",
         "crashed",
         "failing",
+        "gone",
         "hidden",
         "silent",
         "blocked",
@@ -53,6 +65,11 @@ def number(value: int | None, colour: str = "plain") -> str:
     return format_html(
         '<span class="jm-number jm-{}">{}</span>', colour if value else "faint", f"{value or 0:,}"
     )
+
+
+def percentage(share: float) -> str:
+    """Rounding never makes "some" look like none, or "most" like all."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
 def span(seconds: float) -> str:
@@ -109,3 +126,10 @@ def arguments(task: Task) -> str:
 def pretty_json(value: object) -> str:
     # A lone surrogate is valid in JSON, and would fail the page's encoding.
     return json.dumps(value, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+def country_name(code: str) -> str:
+    import pycountry
+
+    country = pycountry.countries.get(alpha_2=code)
+    return str(getattr(country, "common_name", None) or getattr(country, "name", code))

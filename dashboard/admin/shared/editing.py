@@ -1,5 +1,6 @@
 """Forms that edit a record which may change while they are open."""
 
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -24,6 +25,12 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
     @property
     def _has_drawn_values(self) -> bool:
         return any(name.startswith(self.add_initial_prefix("")) for name in self.data)
+
+    @cached_property
+    def changed_data(self) -> list[str]:
+        """A text that comes back as it was drawn is untouched, even if it would no longer be valid."""
+        posted = ((name, self.data.get(self[name].html_initial_name)) for name in super().changed_data)
+        return [name for name, drawn in posted if drawn is None or drawn != self[name].data]
 
     def full_clean(self) -> None:
         if not self._has_drawn_values:

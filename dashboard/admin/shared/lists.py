@@ -21,7 +21,7 @@ class PagedList(ChangeList):
         if not 1 <= self.page_num <= LAST_PAGE:
             raise IncorrectLookupParameters
         start = (self.page_num - 1) * self.list_per_page
-        rows = self.model_admin.rows(self, start, start + self.list_per_page + 1)
+        rows = self.read_rows(start, start + self.list_per_page + 1)
         self.result_list = rows[: self.list_per_page]
         self.result_count = self.full_result_count = len(self.result_list)
         self.first_row, self.last_row = start + 1, start + self.result_count
@@ -29,6 +29,9 @@ class PagedList(ChangeList):
         self.previous_url = self.get_query_string({PAGE_VAR: self.page_num - 1}) if start else None
         has_next = not self.is_last_page and self.page_num < LAST_PAGE
         self.next_url = self.get_query_string({PAGE_VAR: self.page_num + 1}) if has_next else None
+
+    def read_rows(self, start: int, stop: int) -> list[Any]:
+        return list(self.model_admin.rows(self, start, stop))
 
     @property
     def is_narrowed(self) -> bool:
@@ -39,7 +42,7 @@ class PagedList(ChangeList):
         """How many records match, in words that say so when the number is not exact."""
         if self.is_last_page and (self.result_count or self.page_num == 1):
             return f"{self.last_row:,}"
-        return str(self.model_admin.total(self))
+        return str(self.model_admin.total_in_words(self))
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
         if self.sortable_by:

@@ -68,7 +68,7 @@ class Page(ModelAdmin):
     def rows(self, shown: PagedList, start: int, stop: int) -> list[Any]:
         return list(shown.queryset[start:stop])
 
-    def total(self, shown: PagedList) -> str:
+    def total_in_words(self, shown: PagedList) -> str:
         return bounded_total(shown.queryset, may_estimate=not any(shown.params.values()))
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:

@@ -43,7 +43,7 @@ def perform(
         context = site_context(request) | question_context(request, action, scope)
         return TemplateResponse(request, "dashboard/confirm.html", context | {"back": way_back(request)})
 
-    result = action.run(chosen, request.user) if action.needs_user else action.run(chosen)
+    result = action.run(chosen, request) if action.needs_request else action.run(chosen)
     report(request, action.model, scope.only_pk, str(scope), result)
     return result.response or redirect(way_back(request))
 

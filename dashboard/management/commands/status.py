@@ -10,6 +10,8 @@ from django.utils import timezone
 from dashboard.attention import concerns
 from importer.delivery.status import delivery_status
 from importer.feeds.models import Feed
+from importer.listings import rederivation
+from importer.listings.followers.registry import backlogs
 from importer.listings.models import Listing
 from importer.mirror.status import mirror_status
 from scheduler.models import Worker
@@ -36,6 +38,7 @@ class Command(JobmillCommand):
         listings = {"active": Listing.objects.active().count(), "total": Listing.objects.count()}
         tasks = {state.lower(): count for state, count in counts.task_counts().items()}
         workers = Worker.objects.live().count()
+        followers, deriving = backlogs(), rederivation.progress()
         if as_json:
             self.write_json(
                 {
@@ -48,6 +51,8 @@ class Command(JobmillCommand):
                     "lastTickAt": counts.last_tick_at(),
                     "delivery": delivery.as_json(),
                     "mirror": mirror.as_json(),
+                    "followers": {name: backlog.as_json() for name, backlog in followers.items()},
+                    "deriving": deriving and deriving._asdict(),
                 }
             )
             return
@@ -60,6 +65,7 @@ class Command(JobmillCommand):
                 "Workers": workers,
                 "Delivery": f"{delivery.pending:,} pending, {delivery.sent:,}{quota} sent today",
                 "Window": delivery.window,
+                **{name.capitalize(): backlog.summary() for name, backlog in followers.items()},
                 "Mirror": mirror.summary(),
             }
         )

@@ -56,7 +56,7 @@
     typingTimer = null;
     const values = [...new FormData(document.querySelector(".jm-filters"))].filter(([, value]) => value);
     history.replaceState(null, "", location.pathname + (values.length ? `?${new URLSearchParams(values)}` : ""));
-    refresh("[data-filtered]", (part) => part.matches(":focus")).catch(() => location.reload());
+    refresh("[data-filtered]", (part) => part.matches(".jm-facet > :focus-within")).catch(() => location.reload());
   }
 
   function countTicks(target) {
@@ -90,16 +90,22 @@
     // The second click of a double click may land on the next page's button, which the server cannot tell.
     if (button?.form && event.detail > 1) event.preventDefault();
     if (button?.dataset.copy) copy(button);
+    all(".jm-facet[open]").forEach((menu) => (menu.open = menu.contains(event.target)));
   });
 
   document.addEventListener("input", ({ target }) => {
     // A date changes with each digit of its year.
     if (!target.closest(".jm-filters") || (target.type === "date" && target.value.startsWith("0"))) return;
     clearTimeout(typingTimer);
-    typingTimer = setTimeout(followControls, target.matches("select") ? 0 : TYPING_PAUSE_MS);
+    typingTimer = setTimeout(followControls, target.matches("select, [type=checkbox]") ? 0 : TYPING_PAUSE_MS);
   });
 
-  document.addEventListener("submit", ({ target: form, submitter }) => {
+  document.addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (form.matches(".jm-filters")) {
+      event.preventDefault();
+      followControls();
+    }
     if (!form.matches("#act, #bulk")) return;
     if (typingTimer) followControls();
     form.elements.next.value = location.pathname + location.search;

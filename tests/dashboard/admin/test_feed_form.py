@@ -1,6 +1,9 @@
 """The feed's form: keys, word rules, and working out a mapping."""
 
+import json
+
 import pytest
+from lxml.html import fromstring
 
 from dashboard.admin.sections.sources.word_rules import WordsField
 from importer.feeds.models import Feed
@@ -71,3 +74,68 @@ def test_excluding_a_company_with_a_comma_leaves_out_that_company_alone(operator
 def test_rules_are_written_back_as_they_were_read(typed, words):
     field = WordsField("Rules", "")
     assert field.clean(typed) == field.clean(field.written(words)) == words
+
+
+UNKNOWN = '{"data": {"roles": [{"title": "Baker", "employer": {"name": "Crumbs"}, "shift": "Nights"}]}}'
+
+
+def test_a_feed_of_unknown_shape_shows_a_sample_and_a_mapping_to_try(operator, server):
+    html = operator.post(ADD, {"url": server.serve("/odd", UNKNOWN)}).text
+    for explained in ("employer.name", "Nights", "dateFormat", "snapshot"):
+        assert explained in html
+    (proposal,) = fromstring(html).xpath("//button[@name='proposal']/@value")
+    tried = operator.post(ADD, form_values(html) | {"proposal": proposal})
+    assert [listing.title for listing in tried.context["preview"].listings] == ["Baker"]
+    operator.post(ADD, form_values(tried.text) | {"save": ""})
+    assert Feed.objects.get().mapping == json.loads(proposal)
+
+
+def test_a_path_that_matches_nothing_gets_a_warning(operator, server):
+    mapping = {
+        "format": "json",
+        "items": "data.roles",
+        "fields": {"title": "title", "company": "employer.nmae"},
+    }
+    html = operator.post(ADD, {"url": server.serve("/odd", UNKNOWN), "mapping": json.dumps(mapping)}).text
+    assert "matches nothing" in html
+
+
+def test_an_unfinished_mapping_still_gets_the_sample(operator, server):
+    assert (
+        "Nights"
+        in operator.post(ADD, {"url": server.serve("/odd", UNKNOWN), "mapping": '{"format": "json"}'}).text
+    )
+
+
+def test_an_address_that_another_feed_reads_is_pointed_out(operator, server):
+    form = {"url": imported_feed(server, "bakery", "Baker").url + "/", "name": "again"}
+    assert "already read by bakery" in operator.post(ADD, form).text
+    assert "already read by bakery" in operator.post(ADD, form | {"save": ""}, follow=True).text
+
+
+def test_the_country_the_priority_and_the_platform_are_saved_and_shown(operator, server):
+    form = {
+        "url": server.url(),
+        "default_country": "CA",
+        "priority": "0",
+        "platform": "workday",
+        "paused": "on",
+    }
+    both = operator.post(ADD, form | {"mapping": '{"format": "csv", "fields": {"title": "a"}}', "save": ""})
+    assert "not by both" in both.text
+    page = fromstring(operator.post(ADD, form | {"save": ""}, follow=True).text)
+    facts = {term.text: term.getnext().text for term in page.xpath("//dt")}
+    assert (facts["Country"], facts["Priority"], facts["Platform"]) == ("Canada", "0", "workday")
+
+
+def test_a_careers_page_offers_the_feed_that_it_links_to(operator, server):
+    server.serve("/jobs.rss", rss("Baker"))
+    link = '<link rel="alternate" type="application/rss+xml" title="Jobs" href="/jobs.rss">'
+    html = operator.post(
+        ADD, {"url": server.serve("/careers", f"<!DOCTYPE html><html><head>{link}</head></html>")}
+    ).text
+    (offer,) = fromstring(html).xpath("//button[@name='offer']/@value")
+    assert (
+        operator.post(ADD, form_values(html) | {"offer": offer}).context["preview"].listings[0].title
+        == "Baker"
+    )

@@ -4,11 +4,13 @@ from datetime import timedelta
 from html import escape
 
 import pytest
+from lxml.html import fromstring
 
 from importer.feeds.models import Feed, ImportLog
 from importer.listings.models import Listing
 from tests.dashboard.admin.records import imported_feed, rss
 from tests.harness import work_off
+from tests.publisher import Publisher, indeed, item, items
 
 ADD = "/admin/feeds/feed/add/"
 MAPPING = '{"format": "csv", "fields": {"title": "Role", "company": "Shop"}}'
@@ -106,3 +108,38 @@ def test_the_history_filters_by_source_status_and_day(viewer, server):
     html = viewer.read(f"/admin/feeds/importlog/{log.pk}/change/")
     assert "The item has no title" in html
     assert f"/admin/scheduler/task/{log.task_id}/change/" in html
+
+
+def test_a_row_of_the_history_names_every_outcome_and_explains_expired_items(viewer, server):
+    board = Publisher(server, "board", indeed, rules={"exclude": {"title": ["intern"]}})
+    board.run(items(1, 2, 3, 4))
+    board.run([*items(1, 2, 3, 3), item(5, title="Intern"), item(6, expires="2020-01-01")])
+    row = fromstring(viewer.read("/admin/feeds/importlog/")).xpath("//table[@id='result_list']//tr[td]")[0]
+    cells = {
+        name: row.find_class(f"field-{name}")[0].text_content().strip() for name in ("total", "outcomes")
+    }
+    assert cells == {
+        "total": "6",
+        "outcomes": "1 new 3 unchanged 1 duplicate 1 filtered (1 of the new had expired)",
+    }
+
+
+def test_a_feeds_page_gives_its_shares_and_no_page_counts_hidden_listings(operator, server):
+    board = Publisher(server, "board", indeed)
+    board.run(
+        [item(1, company="Crumbs", salary="€30,000 a year"), item(2, location="Nowhere at all"), item(3)]
+    )
+    operator.act("hide", Listing.objects.get(title="Role 3").pk)
+    page = fromstring(operator.read(f"/admin/feeds/feed/{board.feed.pk}/change/"))
+    shares = [share.text_content() for share in page.find_class("jm-share")]
+    assert shares == ["A company50%", "A place50%", "Pay50%", "A date0%"]
+    assert "2 open listingsand 1 hidden or withheld" in page.text_content()
+    assert operator.get("/admin/feeds/feed/").context["cl"].result_list[0].active_listings == 2
+    assert operator.get("/admin/").context["sources"][0]["active"] == 2
+
+
+def test_a_reused_name_starts_with_no_history(operator, server):
+    operator.act("remove_feeds", imported_feed(server, "bakery", "Baker").pk)
+    work_off()
+    feed = imported_feed(server, "bakery", "Baker", paused=True)
+    assert "No import yet" in operator.read(f"/admin/feeds/feed/{feed.pk}/change/")

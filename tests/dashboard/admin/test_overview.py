@@ -1,22 +1,29 @@
 """The overview: concerns with their buttons, figures and charts."""
 
+import json
 import re
 from datetime import timedelta
 from html import unescape
+from io import StringIO
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from config.local import startup
 from dashboard.admin.shared.charts import Chart, Column
+from dashboard.attention import current
 from importer.delivery.models import Day, Gate
 from importer.feeds.models import Feed, ImportLog
+from importer.listings import rederivation
+from importer.listings.models import Listing
 from importer.mirror.status import mirror_status
 from scheduler import control
 from scheduler.models import Schedule, Task, Worker
 from scheduler.periodic import schedules
 from tests.actors import echo
 from tests.dashboard.admin.records import dead_letter, furnish, imported_feed, rss
+from tests.feedserver import Reply
 from tests.harness import work_off
 
 
@@ -99,3 +106,47 @@ def test_figures_and_charts_come_from_the_records(viewer, server, settings):
 )
 def test_the_axis_is_round_and_holds_the_whole_stack(values, ceiling, axis):
     assert Chart({"a": "good", "b": "bad"}, [Column("", values, ceiling)]).axis == (axis, axis // 2, 0)
+
+
+def test_starting_the_feeds_leaves_those_that_were_paused_on_purpose(operator, server):
+    Feed.objects.create(name="bundled", url=server.url(), paused=True, interval=timedelta(hours=1))
+    imported_feed(server, "added_paused", paused=True)
+    operator.act("pause_feeds", imported_feed(server, "paused_later", "Baker").pk)
+    query = re.search(r'/do/resume_feeds/([^"]*)"', attention(operator))[1]
+    assert current(timezone.now())[-1].command == "jobmill feeds resume bundled"
+    operator.act("resume_feeds", every=unescape(query))
+    assert Feed.objects.get(paused=False).name == "bundled"
+
+
+@pytest.mark.parametrize("remedy", ["import_now", "remove_feeds", "retry_tasks"])
+def test_a_failing_feed_is_named_at_once_and_one_click_clears_all_its_warnings(operator, server, remedy):
+    feed = imported_feed(server, "bakery", "Baker")
+    server.serve("/bakery", Reply(status=403))
+    for _ in range(3):
+        operator.act("import_now", feed.pk)
+        work_off()
+        assert "The feed bakery" in attention(operator)
+    assert "3 dead letters" in attention(operator)
+
+    server.serve("/bakery", rss("Baker"))
+    operator.act(remedy, every="")
+    work_off()
+    assert not re.search("bakery|dead letter", attention(operator))
+
+
+def test_status_shows_a_follower_that_is_behind_and_the_progress_of_deriving(db, server, monkeypatch):
+    def status(*flags):
+        call_command("status", *flags, stdout=(out := StringIO()))
+        return out.getvalue()
+
+    imported_feed(server, "town", "Baker", "Smith")
+    Listing.objects.update(updated_at=timezone.now() - timedelta(hours=1))
+    monkeypatch.setattr("importer.listings.derivation.VERSION", 1_000)
+    for expected in ("The follower search is behind", "jobmill followers sync search", "0 of 2 are done"):
+        assert expected in status()
+    assert json.loads(status("--json"))["deriving"] == {"done": 0, "total": 2}
+
+    while rederivation.derive_next_batch():
+        pass
+    call_command("followers", "sync", "search", stdout=StringIO())
+    assert not re.search("behind|derived", status())

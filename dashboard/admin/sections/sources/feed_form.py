@@ -7,18 +7,32 @@ from django import forms
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanWidget
 
 from dashboard.admin.sections.sources.word_rules import WordsField
+from dashboard.admin.shared.cells import country_name
+from dashboard.admin.shared.filters import same_labels
 from dashboard.admin.shared.forms import JsonField, code, line
 from dashboard.admin.shared.typed_keys import KeyedForm
 from importer.feeds import operations
 from importer.feeds.models import Feed
+from importer.reading.mapping.names import MAPPED_FIELDS
+from importer.reading.platforms import registry
 from importer.reading.rules import RULE_FIELDS
 from scheduler.periodic.slots import interval_in_words
 
 INTERVALS = [timedelta(minutes=minutes) for minutes in (5, 15, 30, 60, 180, 360, 720, 1440, 10_080)]
+OPTIONS = ("default_company", "default_country", "priority", "platform")
 MAPPING = '{"format": "json", "items": "results",\n "fields": {"title": "name", "link": "url"}}'
 
 
+def _countries() -> list[tuple[str, str]]:
+    import pycountry
+
+    named = sorted((country_name(country.alpha_2), country.alpha_2) for country in pycountry.countries)
+    return [("", "None"), *((alpha_2, name) for name, alpha_2 in named)]
+
+
 class FeedForm(KeyedForm):
+    mapped_fields = tuple(MAPPED_FIELDS)
+
     name = forms.CharField(
         required=False,
         widget=line("Made from the address"),
@@ -31,7 +45,11 @@ class FeedForm(KeyedForm):
         empty_value=None,
         widget=UnfoldAdminSelectWidget,
     )
-    mapping = JsonField(dict, widget=code(MAPPING, 5), help_text="Only for a format that is not detected.")
+    mapping = JsonField(
+        dict,
+        widget=code(MAPPING, 5),
+        help_text="Only for a format that is not detected. The preview then proposes one.",
+    )
     include = WordsField("Keep only listings with", "title: python, django")
     exclude = WordsField(
         "Leave out listings with",
@@ -40,13 +58,27 @@ class FeedForm(KeyedForm):
         'commas separate words, unless they are in quotes: title: intern, "Director, Sales".',
     )
 
+    default_country = forms.ChoiceField(
+        choices=_countries,
+        required=False,
+        widget=UnfoldAdminSelectWidget,
+        help_text="It settles a place that several countries have, such as London.",
+    )
+    platform = forms.ChoiceField(
+        choices=[("", "As the address tells"), *same_labels(registry.NAMES)],
+        required=False,
+        widget=UnfoldAdminSelectWidget,
+        help_text="Only for a board on the employer's own domain.",
+    )
+
     class Meta:
         model = Feed
-        fields = ("url", "name", "interval", "mapping", "headers", "default_company", "paused")
+        fields = ("url", "name", "interval", "mapping", "headers", "paused", *OPTIONS)
         labels = {"url": "Address", "paused": "Add it paused"}
         widgets = {
             "url": line("https://example.com/feed.xml"),
             "default_company": line(),
+            "priority": line(),
             "paused": UnfoldBooleanWidget,
         }
 
@@ -69,7 +101,11 @@ class FeedForm(KeyedForm):
 
     @property
     def has_options(self) -> bool:
-        return any(self[name].value() for name in ("headers", "include", "exclude", "default_company"))
+        return any(field.value() not in (None, "") or field.errors for field in self.options())
+
+    def options(self) -> list[forms.BoundField]:
+        """The fields that most feeds do without, which the page folds away."""
+        return [self[name] for name in ("headers", "include", "exclude", *OPTIONS)]
 
     def clean_name(self) -> str:
         return self.cleaned_data["name"] or operations.suggest_name(self.cleaned_data.get("url", ""))

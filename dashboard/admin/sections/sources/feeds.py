@@ -1,10 +1,11 @@
 """Feeds: their health, their buttons, and the form with its preview."""
 
-from dataclasses import replace
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.admin import display
 from django.contrib.postgres.expressions import ArraySubquery
+from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, Q, QuerySet
 from django.db.models.functions import JSONObject
 from django.http import HttpRequest, HttpResponse
@@ -12,72 +13,21 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
+from dashboard.admin.sections.sources.feed_actions import import_now, pause_feeds, remove_feeds, resume_feeds
 from dashboard.admin.sections.sources.feed_form import FeedForm
+from dashboard.admin.sections.sources.figures import active_listings, kept_from_readers, state_of
+from dashboard.admin.sections.sources.previewing import previewed, same_address_warning, sampled
 from dashboard.admin.shared import cells
-from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.filters import Filter, Options
+from dashboard.admin.shared.lists import PagedList
 from dashboard.admin.shared.pages import Page, View
-from dashboard.admin.shared.reporting import Result, tally
-from importer.errors import FeedError
 from importer.feeds import operations
 from importer.feeds.models import Feed, ImportLog, ImportStatus
-from importer.feeds.preview import preview
-from importer.http.limits import Limits
+from importer.feeds.warnings import feed_warnings
+from importer.search.results.coverage import coverage
 from scheduler.periodic.slots import interval_in_words
 
 RECENT_IMPORTS = 10
-PREVIEWED_ITEMS = 10
-PREVIEW_SECONDS = 60
-
-
-@action(Feed, "Import now", "sync", "feeds.run_feed")
-def import_now(feeds: QuerySet[Feed]) -> Result:
-    started = [operations.import_now(feed) for feed in feeds]
-    return tally("Started", len(started), "import", "That feed has been removed.")
-
-
-@action(
-    Feed,
-    "Pause",
-    "pause",
-    "feeds.run_feed",
-    offered_for=lambda feed: not feed.paused,
-    applies_to=Q(paused=False),
-)
-def pause_feeds(feeds: QuerySet[Feed]) -> Result:
-    return tally("Paused", operations.pause(feeds), "feed", "Nothing changed: they were paused already.")
-
-
-@action(
-    Feed,
-    "Resume",
-    "play_arrow",
-    "feeds.run_feed",
-    offered_for=lambda feed: feed.paused and not feed.is_sample,
-    applies_to=Q(paused=True, is_sample=False),
-)
-def resume_feeds(feeds: QuerySet[Feed]) -> Result:
-    resumed = operations.resume(feeds.filter(is_sample=False))
-    return tally("Resumed", resumed, "feed", "Nothing changed: none of them was paused.")
-
-
-@action(
-    Feed,
-    "Remove",
-    "delete",
-    "feeds.delete_feed",
-    question="Remove {}? The listings that no other feed supplies are removed too, with their corrections.",
-)
-def remove_feeds(feeds: QuerySet[Feed]) -> Result:
-    for feed in feeds:
-        operations.remove(feed, in_background=True)
-    return tally("A worker is removing", len(feeds), "feed", "That feed has been removed.")
-
-
-def state_of(feed: Feed) -> str:
-    if feed.paused:
-        return "paused"
-    return feed.problem or ("retrying" if feed.failures else "healthy" if feed.last_success_at else "new")
 
 
 class HealthFilter(Filter):
@@ -90,9 +40,12 @@ class HealthFilter(Filter):
     }
 
     def options(self) -> Options:
-        return (("active", "Active"), ("troubled", "In trouble"), ("paused", "Paused"))
+        tabs = {"active": "Active", "troubled": "In trouble", "paused": "Paused"}
+        return (tabs | {"not_started": "Not started"} if self.value() == "not_started" else tabs).items()
 
     def narrow(self, records: QuerySet[Feed], value: str) -> QuerySet[Feed]:
+        if value == "not_started":  # The overview links to these, and offers to start them.
+            return records.filter(pk__in=operations.not_started())
         return records.filter(self.CONDITIONS[value])
 
 
@@ -117,6 +70,12 @@ class FeedPage(Page):
         facts = JSONObject(id="id", status="status", new="new", updated="updated", failed="failed")
         return Feed.objects.annotate(recent=ArraySubquery(newest.values(facts=facts)[:RECENT_IMPORTS]))
 
+    def rows(self, shown: PagedList, start: int, stop: int) -> list[Any]:
+        feeds, unseen = super().rows(shown, start, stop), kept_from_readers()
+        for feed in feeds:
+            feed.active_listings = active_listings(feed, unseen)
+        return feeds
+
     @display(ordering="name")
     def feed(self, feed: Feed) -> str:
         return cells.with_note(feed.name, feed.safe_url)
@@ -140,8 +99,9 @@ class FeedPage(Page):
         return format_html('<span class="jm-marks">{}</span>', marks) if marks else cells.NOTHING
 
     @display(ordering="open_listings")
-    def listings(self, feed: Feed) -> str:
-        return cells.link(cells.number(feed.open_listings), "feeds_listing_changelist", source=feed.name)
+    def listings(self, feed: Any) -> str:
+        count = cells.number(feed.active_listings)
+        return cells.link(count, "feeds_listing_changelist", source=feed.name, distinct="false")
 
     @display(ordering="last_import_at")
     def last_import(self, feed: Feed) -> str:
@@ -157,7 +117,12 @@ class FeedPage(Page):
         logs = (
             ImportLog.objects.filter(source=record.name).defer("failed_details").order_by("-timestamp", "-id")
         )
+        unseen = kept_from_readers()
         return {
+            "active_listings": active_listings(record, unseen),
+            "unseen_listings": unseen[record.name],
+            "coverage": coverage(record.name),
+            "warning": next((each for each in feed_warnings(timezone.now()) if each.feed == record), None),
             "state": state_of(record),
             "interval": interval_in_words(record.interval),
             "next_import": self.next_import(record),
@@ -180,30 +145,32 @@ class FeedPage(Page):
         return self._form(request, feed, f"Edit {feed.name}") if feed else self.gone(request)
 
     def _form(self, request: HttpRequest, feed: Feed, title: str) -> HttpResponse:
-        form, found = FeedForm(request.POST or None, feed, request.session), {}
-        if form.is_valid():
-            if "save" in request.POST:
-                form.forget_keys()
-                return self._save(request, feed)
-            found = _previewed(feed)
+        typed = request.POST.copy()
+        for button, field in (("proposal", "mapping"), ("offer", "url")):  # The preview's suggestions.
+            if button in typed:
+                typed[field] = typed[button]
+        form, found = FeedForm(typed or None, feed, request.session), {}
+        if form.is_valid() and "save" in typed:
+            try:
+                return self._save(request, form)
+            except ValidationError as error:
+                form.add_error(None, error)
+        elif form.is_valid():
+            found = previewed(feed)
+        elif form.errors.keys() == {"mapping"}:  # A sample item is what it takes to mend a mapping.
+            found = sampled(feed)
         return self.render(request, "dashboard/sources/feed_form.html", title, form=form, **found)
 
-    def _save(self, request: HttpRequest, feed: Feed) -> HttpResponse:
+    def _save(self, request: HttpRequest, form: FeedForm) -> HttpResponse:
+        feed = form.instance
+        feed.interval = form.cleaned_data["interval"]  # Left empty, it may come from the platform.
         if feed.pk:
             operations.save_changes(feed)
             done = f"Changed {feed.name}. Its next import uses the new settings."
         else:
             operations.add(feed)
             done = f"Added {feed.name}." + ("" if feed.paused else " Its first import is on its way.")
+        form.forget_keys()
         self.report(request, feed.pk, feed.name, done)
+        messages.warning(request, same_address_warning(feed))
         return redirect(self.url("change", feed.pk))
-
-
-def _previewed(feed: Feed) -> dict[str, Any]:
-    """Someone is waiting for this, so it reads one page, and gives up sooner than an import would."""
-    limits = Limits.from_settings()
-    limits = replace(limits, max_pages=1, download_seconds=min(limits.download_seconds, PREVIEW_SECONDS))
-    try:
-        return {"preview": preview(feed.as_source(), limits, PREVIEWED_ITEMS)}
-    except FeedError as error:
-        return {"failure": str(error)}

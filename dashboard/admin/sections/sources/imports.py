@@ -6,7 +6,7 @@ from django.contrib.admin import display
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from dashboard.admin.sections.sources import feeds
+from dashboard.admin.sections.sources.feed_actions import import_now
 from dashboard.admin.sections.sources.outcomes import MEANINGS, outcomes
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import action
@@ -21,7 +21,7 @@ from importer.feeds.models.imports import COUNTS
     ImportLog, "Rerun", "replay", "feeds.run_feed", offered_for=lambda log: log.status != ImportStatus.RUNNING
 )
 def rerun(logs: QuerySet[ImportLog]) -> Result:
-    return feeds.import_now.run(Feed.objects.filter(name__in=logs.order_by().values("source")))
+    return import_now.run(Feed.objects.filter(name__in=logs.order_by().values("source")))
 
 
 class SourceFilter(Filter):
@@ -43,7 +43,7 @@ class ImportPage(Page):
     when_empty = ("No imports yet", "Every attempt to import a feed is listed here, as it happens.")
     detail_template = "dashboard/sources/import.html"
     buttons = (rerun,)
-    list_display = ("feed", "time", "items", "outcomes", "closed_", "took", "result")
+    list_display = ("feed", "time", "total", "outcomes", "closed_", "took", "result")
     list_filter = (StatusFilter, SourceFilter, *day_range("timestamp"))
     ordering = ("-timestamp", "-id")
 
@@ -57,7 +57,7 @@ class ImportPage(Page):
         return cells.when_exactly(log.timestamp)
 
     @display(description="Items")
-    def items(self, log: ImportLog) -> str:
+    def total(self, log: ImportLog) -> str:
         return cells.number(log.total_fetched)
 
     @display(description="Of which")
@@ -67,6 +67,16 @@ class ImportPage(Page):
     def closed_(self, log: ImportLog) -> str:
         return cells.number(log.closed)
 
+    # Three single counts, for a subclass that wants them as columns.
+    def new_(self, log: ImportLog) -> str:
+        return cells.number(log.new, "good")
+
+    def updated_(self, log: ImportLog) -> str:
+        return cells.number(log.updated, "busy")
+
+    def failed_(self, log: ImportLog) -> str:
+        return cells.number(log.failed, "bad")
+
     @display(description="Duration")
     def took(self, log: ImportLog) -> str:
         return cells.span(log.duration / 1000)
@@ -74,7 +84,7 @@ class ImportPage(Page):
     @display(description="Status")
     def result(self, log: ImportLog) -> str:
         return cells.with_note(
-            cells.badge(log.status), "Not modified" if log.not_modified else log.error_message
+            cells.badge(log.status), "Not modified" if log.not_modified else log.error_message or log.warning
         )
 
     def detail_context(self, record: ImportLog) -> dict[str, Any]:

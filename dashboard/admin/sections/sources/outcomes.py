@@ -11,10 +11,10 @@ MEANINGS = {
     "unchanged": "The same as at the last import",
     "duplicate": "Repeats of an earlier item",
     "filtered": "Left out by the feed's rules, or at the publisher's wish",
-    "expired": "Past their expiry date when they arrived, so stored as closed",
     "failed": "Could not be read",
     "closed": "Listings that left the feed. They are not among its items",
 }
+EXPIRED = "They were past their expiry date when they arrived, so they are stored as closed"
 _COLOURS = {"new": "good", "updated": "busy", "failed": "bad"}
 
 
@@ -25,5 +25,6 @@ def outcomes(log: ImportLog) -> str:
         for name in ITEM_OUTCOMES
         if (count := getattr(log, name))
     )
-    parts = format_html_join(" ", '<span class="jm-{}" title="{}">{}</span>', occurred)
+    expired = [("warn", EXPIRED, f"({log.expired:,} of the new had expired)")] if log.expired else []
+    parts = format_html_join(" ", '<span class="jm-{}" title="{}">{}</span>', [*occurred, *expired])
     return format_html('<span class="jm-outcomes">{}</span>', parts) if parts else cells.NOTHING
