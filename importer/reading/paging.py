@@ -32,6 +32,11 @@ class Step:
             return self.page.document.held_bytes
         return sum(len(text) for entry in self.entries for text in entry.listing)
 
+    @property
+    def jobs(self) -> int:
+        """The entries that are known to be jobs, as those of a sitemap are not."""
+        return sum(bool(entry.listing.title) for entry in self.entries or ())
+
     def repeats(self, earlier: "Step") -> bool:
         if self.entries is None or earlier.entries is None:
             return self.page.document.head == earlier.page.document.head
@@ -47,7 +52,7 @@ def follow(
     """
     steps = [first]
     visited = {Request(first.page.document.url)}
-    held_bytes, entries = first.held_bytes if first.next_request else 0, len(first.entries or ())
+    held_bytes, entries = first.held_bytes, first.jobs
     most_pages = "max_pages" if first.entries is None else "platform_pages"
     while request := steps[-1].next_request:
         # A board's archive has no end, and its latest pages are a window like any other.
@@ -67,7 +72,7 @@ def follow(
             return steps, _LOOPS
         steps.append(step)
         held_bytes += step.held_bytes
-        entries += len(step.entries or ())
+        entries += step.jobs
         if held_bytes > limits.max_json_bytes:
             raise FeedError(f"The feed's pages are together larger than {limits.describe('max_json_bytes')}.")
     return steps, ""

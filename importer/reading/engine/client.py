@@ -54,6 +54,10 @@ class Client:
             self._keep(key, download.document)
         return download
 
+    def was_answered(self, request: Request) -> bool:
+        """Whether an earlier run of this import has an answer to the request."""
+        return self._memory.saved_answer(_key(request, self._asked.get(request, 0) + 1)) is not None
+
     def ask_once(self, request: Request) -> Document:
         """A request whose answer is not kept, such as a detail's."""
         download = self._send(request, {})

@@ -20,6 +20,8 @@ from importer.reading.platforms.exchange import Answer
 # After this many failures in a row the server is taken to be down, and the rest wait for the next import.
 _MOST_FAILURES = 10
 _LOADED_AT_ONCE = 200
+# A person is waiting for such a preview, and a sitemap may have thousands of pages that are no jobs.
+_SAMPLE_SECONDS = 20
 # What is kept for a page that has turned out to hold no job.
 _NO_JOB = RawListing()
 
@@ -67,7 +69,7 @@ class Details:
         left, failures, jobs = len(due), 0, 0
         stopped = ""
         for key in due:
-            if stopped := stopped or self._reason_to_stop(failures):
+            if stopped := stopped or self._reason_to_stop(failures, is_sample=wanted is not None):
                 break
             if wanted is not None and jobs >= wanted:
                 return self._notes(listed, 0, "")
@@ -151,10 +153,13 @@ class Details:
             return with_detail(detail._replace(id=listing.id, link=listing.link or detail.link), listing)
         return with_detail(listing, detail)
 
-    def _reason_to_stop(self, failures: int) -> str:
+    def _reason_to_stop(self, failures: int, *, is_sample: bool) -> str:
         if failures >= _MOST_FAILURES:
             return f"{failures} requests failed in a row"
-        if (self._memory.now() - self._memory.started_at).total_seconds() > self._limits.detail_seconds:
+        seconds = (self._memory.now() - self._memory.started_at).total_seconds()
+        if is_sample and seconds > _SAMPLE_SECONDS:
+            return f"a preview of a few items stops after {_SAMPLE_SECONDS} seconds"
+        if seconds > self._limits.detail_seconds:
             return f"the import reached {self._limits.describe('detail_seconds')}"
         return ""
 
@@ -165,7 +170,7 @@ class Details:
             reason = next(iter(+self._reasons), "")
             notes.append(f"{missing:,} of {len(listed):,} details could not be had. {reason}".strip())
         if left:
-            notes.append(f"{left:,} details wait for the next import, because {stopped}.")
+            notes.append(f"{left:,} details are left for a later import, because {stopped}.")
         return notes
 
     def _digest(self, entry: Entry) -> bytes:

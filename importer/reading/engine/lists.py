@@ -6,7 +6,7 @@ from io import BytesIO
 from itertools import islice
 
 from importer.errors import FeedError
-from importer.reading.detection import read_page
+from importer.reading.detection import read_page, with_few_empty_items
 from importer.reading.document import Document
 from importer.reading.item import RawListing
 from importer.reading.mapping import FeedMapping
@@ -70,7 +70,7 @@ def _page(document: Document, platform: Platform, found: ListPage, listings: Ite
     return Page(
         document,
         platform.format_name,
-        listings,
+        with_few_empty_items(listings),
         platform.is_snapshot,
         home_url=found.home_url,
         evidence=found.evidence,

@@ -19,7 +19,7 @@ _LONGEST_POSTPONEMENT_SECONDS = 3600
 class Politeness:
     def __init__(self, limits: Limits, platform: Platform | None, pace: Pace, memory: Memory) -> None:
         self._rates = limits.host_rates
-        self._platform = platform
+        self.platform = platform
         self._pace = pace
         self._memory = memory
 
@@ -46,7 +46,7 @@ class Politeness:
 
     def _allowances(self, url: str, crawl_delay: float | None) -> list[tuple[str, Allowance | None]]:
         """The names that a request counts under. A setting beats the platform's own rate."""
-        host, platform = host_of(url), self._platform
+        host, platform = host_of(url), self.platform
         hostname = urlsplit(url).hostname or ""
         labels = hostname.split(".")
         names = [

@@ -1,6 +1,5 @@
 """One read of an address: its first page, the later ones, and then the details."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from importer.errors import FeedError, NotAFeed, Offer, Postponed
 from importer.http.limits import Limits
 from importer.http.pace import Pace
+from importer.reading.detection import Syntax, syntax_of
 from importer.reading.document import Document
 from importer.reading.engine import discovery
 from importer.reading.engine.client import Client
@@ -22,10 +22,7 @@ from importer.reading.page import Page
 from importer.reading.paging import Step, follow
 from importer.reading.platforms.declaration import Platform
 from importer.reading.platforms.exchange import Answer, Request
-
-_WEB_PAGE = re.compile(
-    r"(?>\s+|\ufeff|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S
-)
+from importer.reading.platforms.recognition import Recognised
 
 
 @dataclass
@@ -57,43 +54,68 @@ class Reader:
 
     def __post_init__(self) -> None:
         fetcher = Fetcher(self.address, self.headers, self.limits, self.files)
-        politeness = Politeness(self.limits, self.platform, self.pace, self.memory)
-        self._client = Client(fetcher, politeness, self.memory, self.limits, self.files)
+        self._politeness = Politeness(self.limits, self.platform, self.pace, self.memory)
+        self._client = Client(fetcher, self._politeness, self.memory, self.limits, self.files)
         self._pages_read = 1
+        self._has_started_again = False
         self._linked_boards: list[Offer] = []
 
     def read(self, etag: str | None, last_modified: str | None) -> Fetched:
         with self._keeping_progress():
             request = self.platform.first_request(self.address) if self.platform else Request(self.address)
-            validators = conditions(etag, last_modified) if request.method == "GET" else {}
-            download = self._client.ask_if_changed(request, validators)
+            request, download = self._ask(request, conditions(etag, last_modified))
             if download is None:
                 return Fetched([], etag=etag, last_modified=last_modified)
-            first = self._first_step(download.document, request)
             try:
+                first = self._first_step(Answer(download.document, request, self.address))
                 return self._read_on(first, download)
             except FeedError as error:
                 self._add_advice(error)
+                # The feed's own address has answered, so no later status can mean that the feed is gone.
                 error.status = None
                 raise
 
-    def _first_step(self, document: Document, request: Request) -> Step:
+    def _ask(self, request: Request, validators: Mapping[str, str]) -> tuple[Request, Download | None]:
+        """Also gives the request that was answered, which may be the one to make instead of this."""
+        if not (request.instead and self._client.was_answered(request.instead)):
+            try:
+                return request, self._client.ask_if_changed(
+                    request, validators if request.method == "GET" else {}
+                )
+            except FeedError as error:
+                if not request.instead or error.status not in (403, 404):
+                    raise
+        return self._ask(request.instead, validators)
+
+    def _first_step(self, answer: Answer) -> Step:
+        document = answer.document
         if not self.platform and not self.mapping:
             self.platform = platform_of_content(document)
-        answer = Answer(document, request, self.address)
-        if self.platform or not _WEB_PAGE.match(document.head):
+        if self.platform or syntax_of(document) is not Syntax.HTML:
             return read_step(answer, self.platform, self.mapping, is_first=True)
-        # Only the answer can tell that an address is a page and not a feed, so robots.txt is asked late.
         try:
             step = read_step(answer, None, self.mapping)
         except FeedError:
             if not self.mapping and (offers := self._offers(document)):
                 raise NotAFeed("The address gives a web page, not a feed.", offers) from None
             raise
+        # Only the answer can tell that an address is a page and not a feed, so robots.txt is asked late.
         self._client.robots.check(document.url)
+        if isinstance(step.page, Recognised):
+            return self._start_again(step.page.platform) or step
         if page := self._client.again(document):
             self._linked_boards = discovery.boards_in(page.text())
         return step
+
+    def _start_again(self, platform: Platform) -> Step | None:
+        """A platform's board on an employer's own domain gets its paging and details with no --platform."""
+        try:
+            request = platform.first_request(self.address)
+        except FeedError:
+            return None
+        self.platform = self._politeness.platform = platform
+        self._has_started_again = True
+        return self._step(request)
 
     def _offers(self, document: Document) -> list[Offer]:
         own = discovery.board_at(document.url)
@@ -113,7 +135,7 @@ class Reader:
                 fetched.stopped = f"{unread:,} of the {len(entries):,} pages have not been fetched yet."
             joined = details.joined([step.entries or () for step in steps], self.files)
             fetched.pages = [_with_listings(*each) for each in zip(steps, joined, strict=True)]
-        elif first.next_request is None:
+        elif first.next_request is None and not self._has_started_again:
             # Otherwise there are no validators: this page can stay the same while another changes.
             fetched.etag, fetched.last_modified = download.etag, download.last_modified
         return fetched
@@ -121,8 +143,12 @@ class Reader:
     def _next_step(self, request: Request) -> Step:
         self._pages_read += 1
         self.memory.report(0, None, f"Fetching page {self._pages_read}")
-        answer = Answer(self._client.ask(request).document, request, self.address)
-        return read_step(answer, self.platform, self.mapping)
+        return self._step(request)
+
+    def _step(self, request: Request) -> Step:
+        request, download = self._ask(request, {})
+        assert download, "a 304 to a plain request has raised"
+        return read_step(Answer(download.document, request, self.address), self.platform, self.mapping)
 
     def _add_advice(self, error: FeedError) -> None:
         if self.platform and error.status and (advice := self.platform.advice.get(error.status)):

@@ -10,6 +10,7 @@ from tests.importer.reading.helpers import FIXTURES, item, rss
 FEED = rss(item("Cook", salary="£12/hr", location="Leeds"), item("Baker"), item("", guid="3"))
 
 
+@pytest.mark.slow
 def test_it_prints_only_json_and_starts_no_server(tmp_path, server):
     with Jobmill(tmp_path, JOBMILL_HOME=str(tmp_path / "unused")) as jobmill:
         done = jobmill.run("preview_feed", server.serve("/", FEED), "--json")
@@ -24,17 +25,26 @@ def test_it_shows_the_effect_of_the_options(server, capsys):
     options = ["--exclude", "title:baker", "--company", "Osprey", "--header", "X-Key: k", "--limit", "2"]
     call_command("preview_feed", server.serve("/", FEED), *options)
     assert capsys.readouterr() == (
-        "Cook | Osprey | Leeds | £12/hr\n",
+        "Cook | Osprey | Leeds [Leeds, GB-ENG, GB] | £12/hr\n",
         'filtered: Baker: The title has the excluded word "baker".\nRSS (window): 1 listing, 1 filtered.\n',
     )
     assert server.requests[0].headers["X-Key"] == "k"
+
+
+def test_it_shows_what_is_worked_out_with_the_feeds_country(server, capsys):
+    role = item("Senior Cook (Hybrid)", location="London", description="The salary is $80,000 a year.")
+    call_command("preview_feed", server.serve("/", rss(role)), "--country", "CA")
+    assert capsys.readouterr().out == (
+        "Senior Cook (Hybrid) | London [London, CA-ON, CA] | hybrid | senior"
+        " | 80,000 CAD per year (from the text)\n"
+    )
 
 
 def test_a_mapping_is_a_file_or_json(capsys):
     path = FIXTURES / "custom.csv.mapping"
     for mapping in (str(path), path.read_text()):
         call_command("preview_feed", str(FIXTURES / "custom.csv"), "--mapping", mapping)
-        assert "Driver | Porto, Portugal | 1,800 EUR per month | 2026-03-04\n" in capsys.readouterr().out
+        assert "Portugal [Porto, PT-13, PT] | 1,800 EUR per month | 2026-03-04\n" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

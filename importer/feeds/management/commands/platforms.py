@@ -22,13 +22,14 @@ class Command(JobmillCommand):
         add_json_flag(parser)
 
     def handle(self, address: str | None, as_json: bool, **options: Any) -> None:
+        platforms = map(registry.named, registry.NAMES)
         if address:
             self._show_offers(address, as_json)
         elif as_json:
-            for platform in registry.platforms():
+            for platform in platforms:
                 self.write_json(_as_json(platform))
         else:
-            rows = ((p.name, p.title, p.kind, p.checked, p.example) for p in registry.platforms())
+            rows = ((p.name, p.title, p.kind, p.checked, p.example) for p in platforms)
             self.write_table(("NAME", "PLATFORM", "KIND", "CHECKED AGAINST", "ADDRESS"), rows)
             self.stdout.write("\nNone has been tried live. --platform NAME applies one to any host.")
 

@@ -3,9 +3,11 @@
 from dramatiq.middleware import Shutdown
 
 from importer.feeds import operations
+from importer.feeds.actors import import_message
 from importer.feeds.fetching.memory import StoredMemory
 from importer.feeds.models import Detail, Feed, ImportLog
 from importer.listings.models import Listing
+from scheduler.worker.inline import run_here
 from tests.feedserver import Reply
 from tests.publisher import counts
 
@@ -99,3 +101,31 @@ def test_details_go_with_their_feed(board):
     board.run()
     operations.remove(Feed.objects.get())
     assert not Detail.objects.exists()
+
+
+def test_a_sitemap_under_a_crawl_delay_is_read_in_turns_and_follows_lastmod(window, server, wait):
+    def publish(changed):
+        urls = f"<url><loc>/jobs/1</loc><lastmod>{changed}</lastmod></url><url><loc>/about</loc></url>"
+        window.answer(f"<urlset>{urls}</urlset>")
+
+    def import_in_turns():
+        server.requests.clear()
+        turns = 1
+        while run_here(import_message(window.feed)).state == "SCHEDULED" and turns < 5:
+            turns += 1
+            wait(seconds=11)
+        wait(seconds=11)
+        return turns, [request.path for request in server.requests]
+
+    posting = '<script type="application/ld+json">{"@type": "JobPosting", "title": "Cook"}</script>'
+    server.serve("/robots.txt", "User-agent: *\nCrawl-delay: 10")
+    server.serve("/jobs/1", Reply(status=301, headers={"Location": "/jobs/1/"}))
+    server.serve("/jobs/1/", f"<html>{posting}</html>")
+    server.serve("/about", "<html>About us</html>")
+
+    publish("2026-01-01")
+    assert import_in_turns() == (2, ["/window", "/robots.txt", "/jobs/1", "/jobs/1/", "/about"])
+    assert last_counts() == {"new": 1}
+    assert import_in_turns() == (1, ["/window"])
+    publish("2026-01-02")
+    assert import_in_turns() == (1, ["/window", "/robots.txt", "/jobs/1", "/jobs/1/"])
