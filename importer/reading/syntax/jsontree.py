@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
 
 from importer.errors import FeedError, cut_short
 from importer.http.limits import MB
@@ -145,10 +144,3 @@ def _parsed(text: str) -> object:
         raise FeedError(f"The feed is not valid JSON at {where}: {error.msg}.") from None
     except ValueError:
         raise FeedError("The feed's JSON holds a number that is too long to read.") from None
-
-
-def __getattr__(name: str) -> Any:
-    # These have moved, and are served from here until their callers have moved too.
-    if name in ("JsonFormat", "adapt_each", "next_by_offset"):
-        return getattr(__import__("importer.reading.formats.jsonlist", fromlist=[name]), name)
-    raise AttributeError(name)

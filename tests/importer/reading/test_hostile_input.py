@@ -54,6 +54,7 @@ def test_a_text_is_cut_by_its_length_once_normalised():
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.slow
 def test_a_feed_is_refused_with_the_limit(content, mapping, message):
     assert message in str(refusal(read, content(), mapping=mapping))
 
@@ -133,5 +134,6 @@ def test_control_characters_leave_a_description_however_they_are_written():
     assert only(feed).description == "<p>AB</p>"
 
 
+@pytest.mark.slow
 def test_a_short_run_of_the_fuzzer():
     assert [fault for seed in range(60) for fault in fuzzing.faults(seed)] == []

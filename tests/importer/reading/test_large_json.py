@@ -90,6 +90,7 @@ def test_damage_is_found_before_any_item_is_given(streaming, change, message):
     assert message in str(refusal(opened, change(json_feed(*ROLES)).encode()))
 
 
+@pytest.mark.slow
 def test_memory_stays_flat():
     content = json_feed(
         *({"id": n, "title": "Cook", "content_html": "x" * 4000} for n in range(4000))

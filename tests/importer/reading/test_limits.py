@@ -43,6 +43,7 @@ def test_an_item_that_is_too_large_fails_alone():
 
 
 @pytest.mark.parametrize("start", ["", "<item><description><![CDATA["])
+@pytest.mark.slow
 def test_xml_with_no_item_in_sight_is_refused(start):
     assert "limit of 10 MB" in str(refusal(read, rss(start + " " * 11 * MB)))
 

@@ -112,6 +112,7 @@ def test_a_mapping_fills_the_newer_fields_and_those_that_it_names_itself():
     assert listing.extra == {"shift": "Nights", "latitude": "42.2406", "partner": "Osprey"}
 
 
+@pytest.mark.slow
 def test_reading_a_feed_with_no_mapping_and_no_rules_loads_no_heavy_library():
     heavy = "{'pydantic', 'extruct', 'ijson', 'babel', 'ftfy', 'jmespath', 'markdown_it'}"
     code = (

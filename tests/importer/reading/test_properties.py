@@ -5,6 +5,7 @@ from contextlib import suppress
 from io import BytesIO
 from xml.sax.saxutils import escape
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,6 +16,8 @@ from importer.reading.document import Document
 from importer.reading.syntax.xmlstream import records, stream
 from importer.reading.syntax.xmltree import Fields
 from tests.importer.reading.helpers import FEEDS, item, items, mapping_of, only, read, rss
+
+pytestmark = pytest.mark.slow
 
 PIECES = [
     *"<>&\"'\\{}[],;:/-+.%# \n\r\t\0\x1e\x85\ud800\ufeff\uffff\ufdd0é€$k０²",

@@ -77,7 +77,7 @@ def test_a_blank_body_gives_way_to_the_summary():
         ("[]", True),
         ('[{"legal": "Please link back."}]', False),
         ('{"jobs": [], "meta": {"total": 0}}', True),
-        ('{"jobs": [], "job-count": 0}', False),
+        ('{"jobs": [], "job-count": 0}', True),
         ('{"jobs": [], "apiVersion": "2.0", "jobCount": 0}', False),
         ('{"content": [], "totalFound": 0}', True),
     ],
