@@ -10,19 +10,23 @@ from importer.normalise.pay import units
 from importer.normalise.pay.figures import Figure, figures
 from importer.normalise.pay.offer import Offer, offer_of
 from importer.normalise.pay.wording import Label, label_around, label_of
+from importer.normalise.places import read_location
 from importer.normalise.prose import Prose
 
 _MOST_LINES = 40
+_MOST_FIGURES_IN_LINE = 12
 _HEADING_LINES = 6
 _HEADING_LENGTH = 60
 
 # Digits that may be money, in `Prose.folded`. Starting with one fixed byte makes the search fast.
 _MONEY = re.compile(
     (
+        # A sign before them, unless they are millions; grouped thousands; or a unit after them.
         r"0(?:(?:(?<=\$0)|(?<=\$ 0)|(?<=£0)|(?<=£ 0)|(?<=€0)|(?<=€ 0))(?![0.,]*\+? ?(?:m|mm|bn?|t|[mbtr]+illion)\b)"
         r"|(?<=₹0)|(?<=¥0)|(?<=chf 0)|(?<=usd 0)|(?<=eur 0)|(?<=php 0)|(?<=gbp 0)|(?<=cad 0)"
         "|(?:[.,' ]|&nbsp;|\u202f|’)000(?!0)|0000(?!0)"
-        r"|(?: |&nbsp;)?(?:k\b|€|£|\$|zł|kr\b|eur|usd|gbp|chf|pln|cad|aud|php|lpa|la[ck]|万|萬|만|円|元|/ ?h|per hour)"
+        r"|(?: |&nbsp;)?(?:k\b|€|£|\$|zł|kr\b|eur|usd|gbp|chf|pln|cad|aud|php"
+        r"|lpa|la[ck]|万|萬|만|円|元|/ ?(?:h|day|week|mo)|per (?:hour|day|week|month))"
         r")"
     ).encode()
 )
@@ -51,15 +55,14 @@ class _Candidate(NamedTuple):
 
 def pay_in_advert(title: str, prose: Prose | None, country: str | None) -> Offer | None:
     """The title's pay, or else the description's. Several ranges in one currency and period are spanned."""
-    if _DIGIT.search(title) and (offer := _best(list(_in_title(title, country)), country)):
+    has_money = _DIGIT.search(title) and _MONEY.search(Prose(title).folded)
+    if has_money and (offer := _best(list(_in_title(title, country)), country)):
         return offer
     if not prose or not (offer := _best(list(_in_description(prose, country)), country)):
         return None
-    return (
-        offer._replace(currency="USD")
-        if not offer.currency and _is_us_dollars(offer, prose, country)
-        else offer
-    )
+    if not offer.currency and _is_us_dollars(offer, prose, country):
+        return offer._replace(currency="USD")
+    return offer
 
 
 def _is_us_dollars(offer: Offer, prose: Prose, country: str | None) -> bool:
@@ -88,6 +91,7 @@ def _in_description(prose: Prose, country: str | None) -> Iterator[_Candidate]:
         if not (found := _MONEY.search(prose.folded, position)):
             return
         if prose.data[found.start() - 2 : found.start() + 1] == b"401":
+            # Most American adverts name their 401k.
             position = found.end()
             continue
         line, start, position = prose.line_at(found.start())
@@ -98,11 +102,11 @@ def _in_description(prose: Prose, country: str | None) -> Iterator[_Candidate]:
                 yield _Candidate(label, figure, offer)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _in_line(line: str, country: str | None) -> tuple[tuple[Label | None, Figure, Offer], ...]:
     """The amounts that could be pay. An employer's adverts share most of their lines, hence the cache."""
     found = []
-    for figure in figures(line):
+    for figure in islice(figures(line), _MOST_FIGURES_IN_LINE):
         if not (offer := _offer(figure, country)):
             continue
         label = label_around(figure.before, figure.after)
@@ -130,7 +134,11 @@ def _is_shaped_like_pay(figure: Figure, offer: Offer) -> bool:
     low, high = offer.ends
     if not offer.period:
         return bool(offer.times_a_year)
-    return bool(figure.period or low < high) and units.is_a_living(high, offer.currency, offer.period)
+    return (
+        bool(figure.period or low < high)
+        and high <= 3 * low
+        and units.is_a_living(high, offer.currency, offer.period)
+    )
 
 
 def _label_from_above(figure: Figure, offer: Offer, above: Iterator[str]) -> Label | None:
@@ -151,9 +159,10 @@ def _label_from_above(figure: Figure, offer: Offer, above: Iterator[str]) -> Lab
             if distance == 1 and line.endswith(":"):
                 return None
             break
-    # A line such as "$25 - $30 per hour" needs no heading.
-    is_clear = is_shaped and (figure.period == "hour" or (is_range and is_bare and len(figure.before) < 60))
-    return Label.MAYBE_PAY if is_clear else None
+    # A line such as "$25 - $30 per hour" or "Denver: $90k - $110k" needs no heading.
+    is_unlabelled = not any(map(str.isalpha, figure.before)) or read_location(figure.before[-60:]).places
+    is_clear = figure.period == "hour" or (is_range and is_bare and (figure.period or is_unlabelled))
+    return Label.MAYBE_PAY if is_shaped and is_clear else None
 
 
 def _best(candidates: list[_Candidate], country: str | None) -> Offer | None:

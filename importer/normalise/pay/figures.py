@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -18,6 +19,7 @@ class Figure(NamedTuple):
     period: str | None
     # A sign that several currencies share, such as "$", in lower case.
     sign: str | None
+    # The text on each side, as far as it can bear on the amount.
     before: str
     after: str
 
@@ -37,16 +39,20 @@ def _amount(name: str) -> str:
     )
 
 
+@cache
+def _range() -> re.Pattern[str]:
+    """Compiled when it is first needed, since that takes longer than many a command."""
+    joiner = rf"[-‐‑‒–—−~〜]+|to|and(?!{_SECOND_SUM})|bis|und|tot|en|et|à|a|y|e|do|から"
+    period = r" ?(?:/ ?|per |an? )[a-z]+\.?"
+    return re.compile(rf"{_amount('low')}(?:(?:{period})? ?(?:{joiner}) ?{_amount('high')})?", re.IGNORECASE)
+
+
 # "$70k and $90k in stock" is no range.
 _SECOND_SUM = r" \S{1,15} (?:in |of )?(?:stock|shares|equity|bonus|commission|variable|sign)"
-_RANGE = re.compile(
-    rf"{_amount('low')}(?:(?: ?(?:/ ?|per |an? )[a-z]+\.?)? ?"
-    rf"(?:[-‐‑‒–—−~〜]+|to|and(?!{_SECOND_SUM})|bis|und|tot|en|et|à|a|y|e|do|から) ?{_amount('high')})?",
-    re.IGNORECASE,
-)
 _MARKS = re.compile(_MARK, re.IGNORECASE)
 # The most that two marks and their spaces take up before the digits.
 _MARKS_LENGTH = 12
+_LAST_WORD = re.compile(r" (?!lpa|lac)([a-z]{3})$", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d]")
 _GROUPED = re.compile(r"\d{1,3}(?:[., ]\d{3})+|\d{5,6}")
@@ -54,11 +60,11 @@ _CEILING = re.compile(
     r"(?:\b(?:up ?to|max(?:imum)?(?: of)?|under|bis(?: zu)?|jusqu.à|hasta|até)|<)\W*$", re.IGNORECASE
 )
 _FLOOR = re.compile(
-    r"(?:\b(?:from|min(?:imum)?(?: of)?|at least|over|start(?:ing|s)(?: at)?|ab|mindestens|vanaf|desde"
+    r"(?:\b(?:from|min(?:imum)?(?: of)?|at least|over|start(?:ing|s| at)(?: at)?|ab|mindestens|vanaf|desde"
     r"|[àa] partir de)|>)\W*$",
     re.IGNORECASE,
 )
-_OPEN_ENDED = re.compile(r"\+(?! ?[a-zA-Z])|\+ ?per|[~〜]|以上")
+_OPEN_ENDED = re.compile(r"\+(?! ?[a-zA-Z])|\+ ?(?:per|salary|base|annual|a year)|[~〜]|以上")
 # What follows these is about something else: "£30,000, 37 hours per week" or "$80k plus annual bonus".
 _ASIDE = re.compile(r"[\d+;•|&。]|(?<=\w\w)\. |\b(?:plus|with|and|paid|bonus|hours|days)\b", re.IGNORECASE)
 _NOT_AN_END = re.compile(r"(?i)k? ?(?:h(?:ou)?rs|days|weeks|months|bonus|sign)")
@@ -78,20 +84,19 @@ def figures(text: str) -> Iterator[Figure]:
     position = 0
     # The pattern is slow to fail, so it is tried only near a digit.
     while digit := _DIGIT.search(text, position):
-        found = _RANGE.search(text, max(position, digit.start() - _MARKS_LENGTH))
+        found = _range().search(text, max(position, digit.start() - _MARKS_LENGTH))
         if not found:
             return
-        if figure := _figure(found, text[: found.start()], text[found.end() :]):
+        # Any three letters may be a currency's code. Those that are not belong to the text: "$2M ARR".
+        word = _LAST_WORD.search(found[0])
+        end = found.end() - (len(word[0]) if word and not _is_currency(word[1]) else 0)
+        if figure := _figure(found, text[: found.start()], text[end:]):
             yield figure
         position = found.end()
 
 
 def _figure(found: re.Match[str], before: str, after: str) -> Figure | None:
-    marks = [
-        mark.lower()
-        for mark in _MARKS.findall(found[0])
-        if mark.lower() in money.SIGNS or money.currency(mark)
-    ]
+    marks = [mark.lower() for mark in _MARKS.findall(found[0]) if _is_currency(mark)]
     multiplier = (found["high_times"] or found["low_times"] or "").lower()
     if not (marks or multiplier or money.starts_with_period(after) or _is_bare_amount(found, before, after)):
         return None
@@ -107,7 +112,13 @@ def _figure(found: re.Match[str], before: str, after: str) -> Figure | None:
         codes = {"INR"}
     period = money.period_in(found[0] + nearby) or money.last_period_in(_ASIDE.split(before[-100:])[-1])
     sign = next((mark for mark in marks if not money.currency(mark.upper())), None)
-    return Figure(low, high, codes.pop() if len(codes) == 1 else None, period, sign, before, after)
+    return Figure(
+        low, high, codes.pop() if len(codes) == 1 else None, period, sign, before[-250:], after[:80]
+    )
+
+
+def _is_currency(mark: str) -> bool:
+    return mark.lower() in money.SIGNS or money.currency(mark) is not None
 
 
 def _is_bare_amount(found: re.Match[str], before: str, after: str) -> bool:

@@ -1,6 +1,6 @@
 """Reference rates, for comparing pay across currencies at query time. Stored amounts are never converted.
 
-`ecb_rates.txt` is the European Central Bank's daily file, eurofxref.csv, unchanged. JOBMILL_RATES_FILE names
+`ecb_rates.txt` is the European Central Bank's daily file, eurofxref.csv, unchanged. JOBMILL_CURRENCY_RATES names
 another in the same form.
 """
 
@@ -10,6 +10,7 @@ import re
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,11 +39,16 @@ def convert(amount: Decimal, source: str, target: str) -> Decimal | None:
 
 def reference_rates() -> Rates:
     """The rates in force. A replaced file is noticed without a restart."""
-    path = Path(getattr(settings, "JOBMILL_RATES_FILE", "") or SHIPPED_FILE)
+    return read_rates(getattr(settings, "JOBMILL_CURRENCY_RATES", "") or SHIPPED_FILE)
+
+
+def read_rates(file: str | Path) -> Rates:
+    """Raises ImproperlyConfigured, with the fault. Of several days' rates, it takes the latest."""
+    path = Path(file).expanduser()
     try:
         return _read(path, path.stat().st_mtime_ns)
     except (OSError, ValueError, csv.Error) as error:
-        raise ImproperlyConfigured(f"JOBMILL_RATES_FILE: cannot use {path}: {error}") from error
+        raise ImproperlyConfigured(f"JOBMILL_CURRENCY_RATES: cannot use {path}: {error}") from error
 
 
 @lru_cache(maxsize=1)
@@ -52,18 +58,16 @@ def _read(path: Path, modified: int) -> Rates:
     delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
     lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = [[cell.strip() for cell in line] for line in lines if "".join(line).strip()]
-    if len(rows) < 2 or rows[0][0].lower() != "date":
+    header = [name.upper() for name in rows[0]] if rows else []
+    if len(rows) < 2 or "DATE" not in header:
         raise ValueError(
-            'it needs a row such as "Date, USD, JPY", and under it a date and each rate for one euro.'
+            'its first row must be like "Date, USD, JPY", and the next give a date and the rates.'
         )
-    day, row = max((_day(row[0]), row) for row in rows[1:])
-    if any(row[len(rows[0]) :]):
+    if any(any(row[len(header) :]) for row in rows):
         raise ValueError("it has more rates than currencies. Write decimals with a point.")
-    per_euro = {
-        code.upper(): _rate(code, cell)
-        for code, cell in zip(rows[0][1:], row[1:], strict=False)
-        if cell not in ("", "N/A")
-    }
+    days = [dict(zip(header, row, strict=False)) for row in rows[1:]]
+    day, latest = max(((_day(cells.pop("DATE", "")), cells) for cells in days), key=itemgetter(0))
+    per_euro = {code: _rate(code, cell) for code, cell in latest.items() if cell not in ("", "N/A")}
     return Rates(day, per_euro | {"EUR": Decimal(1)})
 
 
@@ -74,9 +78,9 @@ def _day(cell: str) -> date:
 
 
 def _rate(code: str, cell: str) -> Decimal:
-    if not re.fullmatch("[A-Za-z]{3}", code):
+    if not re.fullmatch("[A-Z]{3}", code):
         raise ValueError(f'"{code[:40]}" is not a currency code.')
-    if not re.fullmatch(r"\d{1,9}(?:\.\d{1,12})?", cell) or not Decimal(cell):
+    if not re.fullmatch(r"\d{1,9}(?:\.\d{1,12})?(?:[eE][+-]?0?\d)?", cell) or not Decimal(cell):
         raise ValueError(
             f'the rate of {code}, "{cell[:40]}", is not a number above zero with a decimal point.'
         )

@@ -45,7 +45,7 @@ _UNLISTED_PERIODS = {
     26: re.compile(r"(?i)\bbi[- _]?week|fortnight|(?:every|per) (?:two|2|other) weeks?"),
     24: re.compile(r"(?i)\bsemi[- _]?month|twice (?:a|per) month"),
 }
-_OTHER_UNIT = re.compile(r"(?i)\+? ?(?:/ ?|per |each |a )(?!usd|cad)[a-z]")
+_OTHER_UNIT = re.compile(r"(?i)\+? ?(?:/ ?|per |each |a )(?!usd|cad)[a-z]++(?!:)")
 
 
 def currency_of_sign(

@@ -1,4 +1,4 @@
-"""The index of place names. `build/` makes it from GeoNames, ISO 3166 and CLDR.
+"""The index of place names. `indexing` makes it from GeoNames, ISO 3166 and CLDR.
 
 It is one sorted text with a line for each meaning of a name, and it is searched as bytes. As Python objects
 it would take seconds to load and hundreds of megabytes.

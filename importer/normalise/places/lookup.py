@@ -53,6 +53,5 @@ def coordinates_of(text: str) -> tuple[float, float] | None:
 
 def _meanings(text: str) -> tuple[Entry, ...]:
     key = name_key(text[:_LONGEST_NAME])
-    if key in NICKNAMES:
-        return nicknamed(key)
-    return (*meanings(key.upper()), *meanings(key)) if key else ()
+    names = nicknamed(key) if key in NICKNAMES else meanings(key)
+    return (*meanings(key.upper()), *names)

@@ -15,7 +15,9 @@ from importer.normalise.places.spelling import WORD, unaccented, word_key
 _IGNORED = re.compile(
     rf"(?i)\b(?:(?:{vocabulary.EXCLUSIONS})\b[^;)]*|(?:on|in)\W(?:site|office|person|house)\b)"
 )
-_WORD_AFTER_GAP = re.compile(rf"([\W\d_]*)({WORD})")
+_WORD_AFTER_GAP = re.compile(rf"([\W\d_]*)({WORD}|$)")
+# Enough for a list of every country.
+_MOST_WORDS = 600
 # Japanese and Chinese addresses have no spaces, but each part ends in a word for "prefecture" or "city".
 _UNWRITTEN_GAP = re.compile(r"(?<=\w\w[都道府県省市])(?=\w\w)|(?<=[a-z])(?=HQ)")
 # A name can hold a space, a hyphen, a dot, a bracket or a slash: "St. John's", "Halle (Saale)".
@@ -73,6 +75,9 @@ def mention_groups(text: str) -> list[list[Mention]]:
         # "IN" is a code in "Gary IN" and in "gary, in", but not in "REMOTE IN US".
         may_be_code = not is_ordinary or (not next_word and (phrase.text.isupper() or phrase.gap == ","))
         codes, names = _meanings(phrase, may_be_code)
+        if codes and not phrase.text.isupper() and after and after.gap.startswith("."):
+            # An abbreviation, as in the address "Al. Grunwaldzka".
+            continue
         if codes or names or phrase.key in AREA_OF_KEY:
             mention = Mention(
                 key=phrase.key,
@@ -91,7 +96,7 @@ def mention_groups(text: str) -> list[list[Mention]]:
 
 def _phrases(text: str) -> Iterator[_Phrase]:
     """The text's words, with those that make one name joined. The longest name wins."""
-    words = _WORD_AFTER_GAP.findall(text)
+    words = [(gap, word) for gap, word in _WORD_AFTER_GAP.findall(text) if word][:_MOST_WORDS]
     start = stretch = 0
     while start < len(words):
         gap, word = words[start]

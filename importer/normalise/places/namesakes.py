@@ -28,14 +28,15 @@ STATE_COUNTRIES = ("US", "CA", "AU")
 _DOUBTFUL_CODES = ("ar", "ca", "co", "id", "il", "la", "de", "in")
 
 
-def readings(run: Sequence[Mention], trust_villages: bool = False) -> list[Entry]:
+def readings(run: Sequence[Mention]) -> list[Entry]:
     """Each place that would explain all the mentions: one of them names it, and the others hold it."""
     if len(run) == 1:
-        return _unconfirmed(run[0], trust_villages)
+        return _unconfirmed(run[0])
     found, by_state_code = [], []
     for head in run:
         others = [mention for mention in run if mention is not head]
-        for entry in head.entries:
+        countries = set.intersection(*({entry.country for entry in mention.entries} for mention in others))
+        for entry in (entry for entry in head.entries if entry.country in countries):
             holders = [_holder(mention, entry) for mention in others]
             if None in holders or not _is_credible(head, entry, others, holders):
                 continue
@@ -93,8 +94,11 @@ def _stands_for(city: Entry, namesake: Entry) -> bool:
 
 
 def _holder(mention: Mention, entry: Entry) -> Entry | None:
-    holder = next((outer for outer in mention.entries if holds(outer, entry)), None)
-    if holder and holder.kind == "district" and entry.city:
+    holder = next((outer for outer in mention.entries if not outer.city and holds(outer, entry)), None)
+    if not holder:
+        # A city may be named twice.
+        return entry if entry in mention.entries else None
+    if holder.kind == "district" and entry.city:
         # A district's borders are not known. One that is named after a city holds only smaller towns near it.
         seat = next((city for city in mention.entries if city.city and holds(holder, city)), None)
         if seat and (entry.population > seat.population or _degrees_apart(entry, seat) > _DISTRICT_DEGREES):
@@ -145,16 +149,14 @@ def is_major_city(mention: Mention) -> bool:
     return any(entry.population >= MAJOR_CITY for entry in mention.entries[:2])
 
 
-def _unconfirmed(mention: Mention, trust_villages: bool) -> list[Entry]:
+def _unconfirmed(mention: Mention) -> list[Entry]:
     """What a mention can mean with no region or country beside it."""
     if mention.is_ordinary:
         return []
     if mention.is_code:
         return _code_alone(mention)
     entries = list(mention.entries)
-    least = 0 if trust_villages else _LEAST_WHEN_ALONE
-    if not mention.is_alone:
-        least = _LEAST_AMONG_OTHER_WORDS
+    least = _LEAST_WHEN_ALONE if mention.is_alone else _LEAST_AMONG_OTHER_WORDS
     # A village is never the answer, but it can still cast doubt on a larger namesake.
     credible = (
         entry.population >= least

@@ -7,19 +7,10 @@ from functools import lru_cache
 from importer.normalise.prose import Prose
 from importer.normalise.workplace.terms import workplace_in_location
 
-_WORDS = (
-    "remot",
-    "brid",
-    "office",
-    "onsite",
-    "on site",
-    "in person",
-    "from home",
-    "travail",
-    "presencial",
-    "büro",
-)
-_CUES = [word.encode() for word in _WORDS]
+_ENGLISH = ("remot", "brid", "office", "onsite", "on site", "in person", "from home")
+_ACCENTED = ("travail", "presencial", "büro")
+_WORDS = _ENGLISH + _ACCENTED
+_ENGLISH_CUES, _CUES = [word.encode() for word in _ENGLISH], [word.encode() for word in _WORDS]
 _MOST_LINES = 30
 
 _KIND = r"(?P<kind>remote(?:ly)?|hybrid|on ?site|in office|in person|office based)"
@@ -86,7 +77,8 @@ def workplace_in_description(prose: Prose) -> str | None:
 
 def _lines(prose: Prose) -> Iterator[str]:
     positions: list[int] = []
-    for cue in _CUES:
+    # Any accented Latin letter begins with this byte. A text with none is not French, Spanish or German.
+    for cue in _CUES if b"\xc3" in prose.data else _ENGLISH_CUES:
         position = -1
         while (position := prose.folded.find(cue, position + 1)) >= 0 and len(positions) < 10 * _MOST_LINES:
             positions.append(position)

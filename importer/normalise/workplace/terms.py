@@ -4,15 +4,17 @@ import re
 from functools import lru_cache
 
 # "Remote" and "hybrid" also describe things that people work on.
-REMOTE = (
+_REMOTE = (
     r"remote(?:ly)?(?! (?:sens|monitor|patient|control|operat(?:ed|or|ions? cent)|access|desktop|site|area|camp|mine"
     r"|communit|location|island|hands|pilot|weapon|deposit|service|lodge|medic\b|learning|start|teams?\b))"
 )
-HYBRID = (
+_HYBRID = (
     r"h[yií]brid[eoa]?s?(?! (?:cloud|app|mobile|vehicle|electric|power|system|it\b|infra|network|search|bond|seed"
     r"|propulsion|engine\b|integration|operating|microelec|learning|event|or (?:nurse|tech)))"
 )
-ONSITE = r"on ?site|in office|in person|office based|vor ort|pr[ée]sentiel|presencial|sur site|stacjonarn[ae]"
+_ONSITE = (
+    r"on ?site|in office|in person|office based|vor ort|pr[ée]sentiel|presencial|sur site|stacjonarn[ae]"
+)
 
 _TERMS = re.compile(
     r"\b(?:(?P<ruled_out>(?:no|not|non|kein|pas de|temporarily) (?:an? )?(?:remote|hybrid|home ?office"
@@ -21,16 +23,32 @@ _TERMS = re.compile(
     r"|(?P<hybrid>hybrid remote|(?:part(?:ly|ial|ially)?|teilweise|anteilig|semi|[1-9]\d ?%|[1-4] (?:days?"
     r"|tage?|jours?))"
     r" (?:de )?(?:remote|home ?office|t[ée]l[ée]travail|wfh|presencial)|t[ée]l[ée]travail (?:partiel|occasionnel)"
-    rf"|{HYBRID}|hybrydow[ae])"
-    rf"|(?P<remote>{REMOTE}|anywhere|work(?:ing)? (?:from|at) home|wfh|home based|telecommut\w+|homeoffice"
+    rf"|{_HYBRID}|hybrydow[ae])"
+    rf"|(?P<remote>{_REMOTE}|anywhere|work(?:ing)? (?:from|at) home|wfh|home based|telecommut\w+|homeoffice"
     r"|(?:im|100 ?%) home office|t[ée]l[ée]travail|teletrabajo|remot[oa]|[àa] distance|zdaln(?:ie|a)|på distans)"
-    rf"|(?P<onsite>{ONSITE}))\b"
+    rf"|(?P<onsite>{_ONSITE}))\b"
 )
 _FIELD_VALUES = {
     **dict.fromkeys(("fully", "full", "distans", "virtual", "home office", "ora remote"), "remote"),
     **dict.fromkeys(("partly", "partial", "partially", "partly remote"), "hybrid"),
     **dict.fromkeys(("office", "office only", "büro"), "onsite"),
 }
+# A title that has none of these names no workplace, which is far quicker to find out.
+_TITLE_CUES = (
+    "remot",
+    "brid",
+    "site",
+    "home",
+    "office",
+    "wfh",
+    "tele",
+    "travail",
+    "person",
+    "senti",
+    "senci",
+    "vor ort",
+    "zdal",
+)
 _JOINERS = re.compile(r"(?<=\w)[-_‑](?=\w)")
 # In "Hybrid Sales Manager" the word describes the job's duties.
 _BEFORE_DUTY = re.compile(
@@ -55,22 +73,6 @@ def workplace_in_title(title: str) -> str | None:
     if not any(cue in words for cue in _TITLE_CUES):
         return None
     return _only(_named(_BEFORE_DUTY.sub("", _words(words)).replace("anywhere", "")))
-
-
-_TITLE_CUES = (
-    "remot",
-    "brid",
-    "site",
-    "home",
-    "office",
-    "wfh",
-    "tele",
-    "travail",
-    "person",
-    "sen",
-    "vor ort",
-    "zdal",
-)
 
 
 def _words(text: str) -> str:
