@@ -1,4 +1,4 @@
-"""The file delivery: its folders, the API that receives the files, and the pace."""
+"""Delivery: the folders, the API and the pace of the target `default`, and the limits of every target."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import env
 from config.settings.core import JOBMILL_HOME
+from scheduler.periodic.pacing import parse_quotas
 
 _DAY_SECONDS = 86_400
 
@@ -22,6 +23,11 @@ def _base_url(value: str) -> str:
     return value.rstrip("/")
 
 
+def _webhook_url(value: str) -> str:
+    _base_url(value.partition("?")[0])
+    return value
+
+
 def _headers(value: str) -> dict[str, str]:
     if value.startswith("{"):
         pairs = list(json.loads(value).items())
@@ -32,14 +38,6 @@ def _headers(value: str) -> dict[str, str]:
         if not (re.fullmatch(r"[\w.-]+", name, re.ASCII) and text.isascii() and text.isprintable()):
             raise ValueError
     return headers
-
-
-def _quotas(value: str) -> tuple[int, ...]:
-    quotas = tuple(map(int, value.strip("[]").split(",")))
-    # "500,1,000" has a thousands separator, and would be read as a day of one file.
-    if not all(1 <= quota <= 10**9 for quota in quotas) or re.search(r",0\d", value):
-        raise ValueError
-    return quotas
 
 
 # Files wait in the first, and end in one of the others. Every worker must see the same three.
@@ -65,6 +63,10 @@ API_ENDPOINT = "/" + env.text("API_ENDPOINT", "/api/v2/website-profile").lstrip(
 API_HEADERS: dict[str, str] = env.parsed(
     "API_HEADERS", {}, _headers, "'Name: value' lines or a JSON object, in ASCII", secret=True
 )
+# True takes every 409 as "already delivered". Otherwise its answer must say that the thing exists.
+API_ANY_409_DELIVERED = env.flag("API_ANY_409_DELIVERED", False)
+# True sends the Idempotency-Key in quotes, as the IETF's draft asks. Files under way keep their key.
+API_QUOTE_IDEMPOTENCY_KEY = env.flag("API_QUOTE_IDEMPOTENCY_KEY", False)
 # For the whole request, from connecting to the end of the answer.
 API_TIMEOUT_SECONDS = env.number("API_TIMEOUT_SECONDS", 30.0, least=0.05, most=500)
 # Attempts in all, the first included.
@@ -76,7 +78,7 @@ RETRY_DELAY_SECONDS = env.number("RETRY_DELAY_SECONDS", 300.0, most=7 * _DAY_SEC
 WARMUP_ENABLED = env.flag("WARMUP_ENABLED", True)
 # Each day's quota of requests. The last repeats.
 WARMUP_SCHEDULE = env.parsed(
-    "WARMUP_SCHEDULE", _quotas("50,100,200,400,800"), _quotas, "whole numbers above zero, such as 50,100,1000"
+    "WARMUP_SCHEDULE", (50, 100, 200, 400, 800), parse_quotas, "whole numbers above zero, such as 50,100,1000"
 )
 # In SCHEDULER_TIMEZONE. Sending stops when the end hour begins, which may be on the next day.
 WARMUP_START_HOUR = env.number("WARMUP_START_HOUR", 10, most=23)
@@ -98,3 +100,8 @@ if JITTER_MIN_SECONDS > JITTER_MAX_SECONDS:
 DELIVERY_MAX_PER_MINUTE = env.number("DELIVERY_MAX_PER_MINUTE", 60.0, least=0.01, most=1_000_000)
 # Requests that may await their answer at once, over all workers.
 DELIVERY_CONCURRENCY = env.number("DELIVERY_CONCURRENCY", 4, least=1)
+
+# What needs attention is posted here, in Slack's shape, once when it starts and once when it ends.
+ALERT_WEBHOOK_URL = env.parsed(
+    "ALERT_WEBHOOK_URL", "", _webhook_url, "a URL such as https://hooks.example.com/T1/B2", secret=True
+)

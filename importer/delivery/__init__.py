@@ -1,1 +1,1 @@
-"""Sends the JSON files of a folder to an API, at a pace that it can bear."""
+"""Sends JSON files and events to any number of APIs, each at a pace that it can bear."""

@@ -14,9 +14,9 @@ from django.db import transaction
 from pymongo import MongoClient
 from pymongo.errors import PyMongoError
 
-from importer.delivery.control import Refused
+from importer.delivery.errors import Refused
 from importer.delivery.folder import folders, payloads
-from importer.delivery.models import Day, Delivery, Status
+from importer.delivery.models import DEFAULT, Day, Delivery, Status
 from importer.delivery.pace import gate
 from scheduler.process.console import json_value
 from scheduler.store.outcomes import escape_for_postgres
@@ -38,11 +38,11 @@ class Adopted:
     skipped: list[str] = field(default_factory=list)
 
 
-def adopt(uri: str, database: str, *, dry_run: bool) -> Adopted:
+def adopt(uri: str, database: str, *, dry_run: bool, target: str = DEFAULT) -> Adopted:
     adopted, documents = Adopted(), _documents(uri, database)
     while batch := list(_deliveries(islice(documents, BATCH), adopted)):
-        with gate.locked():
-            _store([delivery for delivery in batch if delivery], adopted)
+        with gate.locked(target):
+            _store([delivery for delivery in batch if delivery], adopted, target)
             transaction.set_rollback(dry_run)
     return adopted
 
@@ -110,8 +110,12 @@ def _delivery(document: Document) -> Delivery:
     return delivery
 
 
-def _store(deliveries: list[Delivery], adopted: Adopted) -> None:
-    stored = Delivery.objects.only("status", "stored_as").in_bulk([delivery.pk for delivery in deliveries])
+def _store(deliveries: list[Delivery], adopted: Adopted, target: str) -> None:
+    for delivery in deliveries:
+        delivery.target = target
+    stored = Delivery.objects.only("status", "stored_as", "target").in_bulk(
+        [delivery.pk for delivery in deliveries]
+    )
     new = [delivery for delivery in deliveries if delivery.pk not in stored]
     # The old scheduler may have finished these since they were last adopted.
     finished = [
@@ -120,23 +124,25 @@ def _store(deliveries: list[Delivery], adopted: Adopted) -> None:
         if (ours := stored.get(delivery.pk))
         and (ours.status, delivery.status) == (Status.FAILED, Status.PROCESSED)
         and ours.stored_as is not None
+        and ours.target == target
     ]
     Delivery.objects.bulk_create(new)
     for delivery in finished:
         delivery.save(force_update=True)
-    _count_days(new, taken=[delivery for delivery in new + finished if delivery.status == Status.PROCESSED])
+    taken = [delivery for delivery in new + finished if delivery.status == Status.PROCESSED]
+    _count_days(new, taken, target)
     statuses = Counter(delivery.status for delivery in new + finished)
     adopted.processed += statuses[Status.PROCESSED]
     adopted.failed += statuses[Status.FAILED]
     adopted.known += len(deliveries) - statuses.total()
 
 
-def _count_days(sent: list[Delivery], taken: list[Delivery]) -> None:
-    day_of = gate.pace().day_of
+def _count_days(sent: list[Delivery], taken: list[Delivery], target: str) -> None:
+    day_of = gate.pace(target).day_of
     requests = Counter(day_of(delivery.processed_at or delivery.started_at) for delivery in sent)
     ramp_days = {day_of(delivery.processed_at or delivery.started_at) for delivery in taken}
     for date in requests.keys() | ramp_days:
-        day = Day.objects.filter(date=date).first() or Day(date)
+        day = Day.objects.filter(target=target, date=date).first() or Day(target=target, date=date)
         day.sent += requests[date]
         day.counts |= date in ramp_days
         day.save()

@@ -8,9 +8,9 @@ from typing import Any
 import dramatiq
 from django.conf import settings
 
-from importer.delivery import actors
-from importer.delivery.control import Refused
-from importer.delivery.models import Status
+from importer.delivery import actors, outbox
+from importer.delivery.errors import Refused
+from importer.delivery.models import DEFAULT, Status, Target
 from importer.delivery.pace import alarm, gate
 from importer.delivery.posting import scan
 from importer.delivery.posting.sending import Outcome
@@ -18,26 +18,28 @@ from scheduler.store.states import State
 from scheduler.worker.inline import run_here
 
 
-def run() -> Iterator[Outcome]:
+def run(target: str = DEFAULT) -> Iterator[Outcome]:
     """One scan, and the requests that fall due before the next would start."""
+    outbox.refresh_wanted.send(None, target=Target.objects.named(target))
     next_scan = gate.clock() + timedelta(seconds=settings.TASK_INTERVAL_SECONDS)
-    yield from scan.scan()
+    yield from scan.scan(target)
     while True:
-        with gate.locked() as state:
+        with gate.locked(target) as state:
             due = alarm.plan(state)
         if due is None or due > next_scan:
             return
         gate.wait_until(due)
-        outcome = _outcome_of(actors.send_next_file.message())
-        if outcome is None:  # The workers are at it.
+        outcome = _outcome_of(actors.send_next_file.message(target))
+        if outcome is None:  # A worker has taken this turn, and will take the next ones.
             return
         yield outcome
-        if outcome.status == Status.PROCESSING and gate.peek().blockage:
+        if outcome.status == Status.PROCESSING and gate.peek(target).blockage:
             return
 
 
-def send(path: Path, *, force: bool) -> Outcome:
-    outcome = _outcome_of(actors.process_single_file.message(str(path), force=force, patient=True))
+def send(path: Path, *, force: bool, target: str = DEFAULT) -> Outcome:
+    message = actors.process_single_file.message(str(path), force=force, patient=True, target=target)
+    outcome = _outcome_of(message)
     assert outcome
     return outcome
 

@@ -1,11 +1,13 @@
-"""When the next request of a warm-up may leave. Pure functions, with the time passed in."""
+"""When the next request of a warm-up may leave. These are pure functions, with the time passed in."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from enum import Enum, auto
 from itertools import count
 from math import ceil
+from typing import Self
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
@@ -21,7 +23,7 @@ class Hold(Enum):
 
 @dataclass(frozen=True)
 class Pace:
-    """With no quotas there is no warm-up, and so no window either."""
+    """With no quotas there is no warm-up, and no window either unless `keeps_window` is set."""
 
     quotas: tuple[int, ...]
     start_hour: int
@@ -29,6 +31,15 @@ class Pace:
     zone: ZoneInfo
     jitter: tuple[float, float]
     max_per_minute: float
+    keeps_window: bool = False
+
+    @property
+    def has_window(self) -> bool:
+        return bool(self.quotas) or self.keeps_window
+
+    def without_quota(self) -> Self:
+        """The pace for what is urgent: only the window and the limit for a minute hold."""
+        return replace(self, quotas=(), jitter=(0, 0), keeps_window=self.has_window)
 
     @property
     def least_gap(self) -> timedelta:
@@ -39,7 +50,7 @@ class Pace:
 
     def window(self, day: date) -> tuple[datetime, datetime]:
         """When it opens and closes, in UTC so that sums stay right across a clock change."""
-        start, end = (self.start_hour, self.end_hour) if self.quotas else (0, 24)
+        start, end = (self.start_hour, self.end_hour) if self.has_window else (0, 24)
         midnight = datetime.combine(day, time(), self.zone)
         opens, closes = (
             midnight + timedelta(hours=hour) for hour in (start, end if end > start else end + 24)
@@ -54,7 +65,7 @@ class Pace:
 
 @dataclass(frozen=True)
 class Usage:
-    """How far the ramp and one of its days have got. A day `counts` once the API has judged a file."""
+    """How far the ramp and one of its days have got. A day `counts` once it had a final answer."""
 
     day: date
     ramp_day: int = 1
@@ -71,6 +82,15 @@ class RampDay:
     projected: int = 0
 
 
+def parse_quotas(text: str) -> tuple[int, ...]:
+    """Reads "50,100,200". Raises ValueError."""
+    quotas = tuple(map(int, text.strip("[]").split(",")))
+    # "500,1,000" has a thousands separator, and would be read as a day of one request.
+    if not all(1 <= quota <= 10**9 for quota in quotas) or re.search(r",0\d", text):
+        raise ValueError
+    return quotas
+
+
 def has_quota(pace: Pace, usage: Usage) -> bool:
     quota = pace.quota(usage.ramp_day)
     return quota is None or usage.sent < quota
@@ -81,12 +101,13 @@ def next_send(
 ) -> tuple[datetime, Hold]:
     """The first moment, from `now` on, at which a request may leave, and what holds it until then.
 
-    `ready_since` is when files began to wait. `luck`, from 0 to 1, picks this request's jitter.
+    `ready_since` is when files began to wait. `luck` is a random fraction, from 0 to 1, that places this
+    request's delay between the least and the most jitter.
     """
     last = usage.last_sent_at
     earliest = max(now, last + pace.least_gap) if last else now
     jitter = timedelta(seconds=pace.jitter[0] + luck * (pace.jitter[1] - pace.jitter[0]))
-    if not pace.quotas:
+    if not pace.has_window:
         return max(earliest, earliest if last and last >= ready_since else ready_since + jitter), Hold.SPACING
 
     today = pace.day_of(now)
@@ -99,22 +120,22 @@ def next_send(
         due = max(earliest, opens)
         if not last or last < start:
             due = max(due, start + min(jitter, (closes - start) / 2))
-        if last and last >= opens and day == usage.day:
+        if pace.quotas and last and last >= opens and day == usage.day:
             due = max(due, last + _gap(pace, usage, closes - last, luck))
         if due < closes:
             return due, Hold.QUOTA if is_spent else Hold.WINDOW if now < opens else Hold.SPACING
         day += DAY
 
 
-def _gap(pace: Pace, usage: Usage, time_left: timedelta, luck: float) -> timedelta:
-    """An even share of the time left, so lateness is spread over all that follows and never made up at once.
+def _gap(pace: Pace, usage: Usage, time_left: timedelta, jitter_fraction: float) -> timedelta:
+    """An even share of the time left, so that lost time is never made up in a burst.
 
-    The run's first request took the jitter's delay, and all later ones inherit it. They add only its
-    spread, narrowed so that they cannot bunch.
+    The first request of a window was delayed by the jitter, and later ones inherit that delay. Each gap only
+    varies by the jitter's range, which is narrowed so that requests cannot bunch.
     """
     share = time_left / ((pace.quota(usage.ramp_day) or 0) - usage.sent + 1)
     spread = min(timedelta(seconds=pace.jitter[1] - pace.jitter[0]), share / 2)
-    return share + spread * (luck - 0.5)
+    return share + spread * (jitter_fraction - 0.5)
 
 
 def project(pace: Pace, usage: Usage, now: datetime, files: int) -> Iterator[RampDay]:

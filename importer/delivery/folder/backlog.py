@@ -1,40 +1,50 @@
-"""The pending files, and which of them is next."""
+"""A target's pending files, and which of them is next."""
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import chain
+from itertools import chain, islice
 from typing import Self
 
-from django.conf import settings
-
-from importer.delivery.folder import folders, payloads
-from importer.delivery.models import Delivery, Status
+from importer.delivery.folder import folders, intake, payloads
+from importer.delivery.models import DEFAULT_TARGET, Delivery, Status, Target
 
 
 @dataclass
 class Backlog:
+    """The `Outbox` of a target that takes files."""
+
     names: list[str] = field(default_factory=list)
+    # The names that have a record which is under way, or which awaits the move of its file.
     claimed: set[str] = field(default_factory=set)
     in_flight: set[str] = field(default_factory=set)
-    # When each may go again. One whose worker died is here too, since its run's token is gone.
+    # When each file may be tried again. A file whose worker died is here too.
     retries: dict[str, datetime] = field(default_factory=dict)
     problem: str = ""
+    target: Target = DEFAULT_TARGET
 
     @classmethod
-    def load(cls) -> Self:
+    def load(cls, target: Target = DEFAULT_TARGET) -> Self:
         try:
-            backlog = cls(folders.pending_names())
+            backlog = cls(folders.pending_names(target), target=target)
         except OSError as error:
-            return cls(problem=f"{settings.PENDING_DIR} cannot be read: {error.strerror}.")
-        unfiled = Delivery.objects.unfiled().with_liveness().order_by("retry_at", "filename")
-        for name, status, retry_at, live in unfiled.values_list("filename", "status", "retry_at", "is_live"):
+            return cls(problem=f"{target.folders.pending} cannot be read: {error.strerror}.", target=target)
+        # A reopened record is left out, so that its file takes its turn by name.
+        unfiled = Delivery.objects.of(target.name).unfiled().exclude(status=Status.PROCESSING, retry_at=None)
+        rows = unfiled.with_liveness().order_by("retry_at", "filename")
+        for name, retry_at, is_live in rows.values_list("filename", "retry_at", "is_live"):
             backlog.claimed.add(name)
-            if live:
+            if is_live:
                 backlog.in_flight.add(name)
-            elif status == Status.PROCESSING and retry_at:
+            elif retry_at:
                 backlog.retries[name] = retry_at
         return backlog
+
+    def count(self) -> int:
+        return len(self.names)
+
+    def is_empty(self) -> bool:
+        return not self.names
 
     def take(self, name: str) -> None:
         self.claimed.add(name)
@@ -42,10 +52,11 @@ class Backlog:
         self.retries.pop(name, None)
 
     def untried(self, without: Container[str] = ()) -> Iterator[str]:
-        """In name order, leaving out those that are still being copied."""
+        """In name order, leaving out the files that are still being copied."""
+        pending = self.target.folders.pending
         for name in self.names:
             is_free = name not in self.claimed and name not in without and name == folders.text_name(name)
-            if is_free and payloads.is_complete(settings.PENDING_DIR / name):
+            if is_free and payloads.is_complete(pending / name):
                 yield name
 
     def ready_at(self, now: datetime, *, probing: bool) -> datetime | None:
@@ -53,10 +64,28 @@ class Backlog:
             return now
         return min(self.retries.values(), default=None)
 
+    def urgent_at(self, now: datetime, *, probing: bool) -> datetime | None:
+        return None
+
     def in_turn(self, now: datetime, *, probing: bool, stumbled: bool) -> Iterator[str]:
-        """Retries go first, except after a failure: only another file can show whose fault that was."""
+        """Retries go first, unless `stumbled` says that the last request failed.
+
+        After a failure, only another file can show whether the file or the API was at fault.
+        """
         due = (name for name, retry_at in self.retries.items() if probing or retry_at <= now)
         return chain(self.untried(), due) if stumbled else chain(due, self.untried())
+
+    def next_delivery(
+        self, now: datetime, *, probing: bool, after_failure: bool, urgent_only: bool
+    ) -> Delivery | None:
+        names = self.in_turn(now, probing=probing, stumbled=after_failure)
+        return next(filter(None, (intake.admit(name, now, target=self.target) for name in names)), None)
+
+    def first(self, most: int) -> list[tuple[str, str, bool]]:
+        present = set(self.names)
+        in_order = dict.fromkeys(chain(sorted(self.in_flight), self.retries, self.names))
+        names = (name for name in in_order if name in present)
+        return [(folders.text_name(name), "", False) for name in islice(names, most)]
 
     def why_idle(self) -> str:
         if self.in_flight:

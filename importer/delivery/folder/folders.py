@@ -1,4 +1,4 @@
-"""The three folders. No move or write here overwrites a file, or shows one that is half written."""
+"""A target's three folders. No move or write here overwrites a file, or shows one that is half written."""
 
 import errno
 import filecmp
@@ -13,30 +13,31 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from django.conf import settings
+from importer.delivery.models import DEFAULT_TARGET, Target
 
 SUFFIXES = (".json", ".txt")
 LONGEST_NAME_BYTES = 240
-# The listing of a large folder is reused for so long that listing takes a fiftieth of the time.
+# Listing a large folder is slow, so its list is reused for fifty times as long as it took to make.
 LARGE_FOLDER = 5_000
 REUSE_FACTOR = 50
 
 _listings: dict[Path, tuple[float, list[str]]] = {}
 
 
-def create() -> None:
-    for folder in (settings.PENDING_DIR, settings.PROCESSED_DIR, settings.FAILED_DIR):
+def create(target: Target = DEFAULT_TARGET) -> None:
+    for folder in target.folders:
         folder.mkdir(parents=True, exist_ok=True)
 
 
-def prepare() -> str:
+def prepare(target: Target = DEFAULT_TARGET) -> str:
     """Make the folders, and give pending files names that PostgreSQL can hold. Returns what went wrong."""
+    pending = target.folders.pending
     try:
-        create()
-        for name in pending_names():
+        create(target)
+        for name in pending_names(target):
             if not name.isascii() and name != text_name(name):
                 with suppress(FileNotFoundError):
-                    move_aside(settings.PENDING_DIR / name, settings.PENDING_DIR, text_name(name))
+                    move_aside(pending / name, pending, text_name(name))
     except OSError as error:
         return text_name(f"{error.filename} cannot be used: {error.strerror}.")
     return ""
@@ -59,19 +60,19 @@ def names_in(folder: Path) -> list[str]:
         return []
 
 
-def pending_names() -> list[str]:
+def pending_names(target: Target = DEFAULT_TARGET) -> list[str]:
     """In name order. For a large folder the list may be a few seconds old."""
-    started = time.monotonic()
-    good_until, names = _listings.get(settings.PENDING_DIR, (0, []))
+    started, pending = time.monotonic(), target.folders.pending
+    good_until, names = _listings.get(pending, (0, []))
     if started >= good_until:
-        names = names_in(settings.PENDING_DIR)
+        names = names_in(pending)
         lifetime = (time.monotonic() - started) * REUSE_FACTOR if len(names) > LARGE_FOLDER else 0
-        _listings[settings.PENDING_DIR] = (started + lifetime, names)
+        _listings[pending] = (started + lifetime, names)
     return names
 
 
-def is_gone(name: str) -> bool:
-    return not os.path.lexists(settings.PENDING_DIR / name)
+def is_gone(name: str, target: Target = DEFAULT_TARGET) -> bool:
+    return not os.path.lexists(target.folders.pending / name)
 
 
 def text_name(name: str) -> str:
@@ -89,7 +90,8 @@ def places(folder: Path, name: str) -> Iterator[Path]:
 
 def move_aside(source: Path, folder: Path, name: str) -> Path:
     """Move the file to the first of its places that no other file has."""
-    folder.mkdir(parents=True, exist_ok=True)  # Here, its FileExistsError is not taken for the name's.
+    # Inside the loop, a file in the folder's place would be mistaken for a name that is taken.
+    folder.mkdir(parents=True, exist_ok=True)
     for target in places(folder, name):
         with suppress(FileExistsError):
             move(source, target)
@@ -137,7 +139,7 @@ def _link(source: Path, target: Path) -> None:
 
 
 def _sync(folder: Path) -> None:
-    """The copy's name must outlast a power cut before the original goes. Not every file system can."""
+    """Make the new name outlast a power cut before the original is deleted, where the file system can."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -24,7 +24,7 @@ class Payload:
 
     @property
     def is_whole(self) -> bool:
-        """The start of an object or an array is never valid JSON, so this is no half of a copy."""
+        """Whether the file is certainly complete. An object or an array that is cut off is never valid."""
         return not self.fault and self.text.rstrip().endswith(("}", "]"))
 
 
@@ -81,7 +81,7 @@ def parse(raw: bytes) -> Payload:
 
 
 def _digest(text: str) -> str:
-    """Of the parsed JSON, so that layout, escapes, the order of keys and 1 or 1.0 make no difference."""
+    """A hash of the parsed JSON, so that layout, escapes, key order and 1 or 1.0 make no difference."""
     data = json.loads(text, parse_constant=partial(_refuse_constant, text), parse_float=_number)
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 

@@ -1,1 +1,1 @@
-"""Making a request, and reading its answer."""
+"""Making a request, and acting on its answer."""

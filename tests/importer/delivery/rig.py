@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 from io import StringIO
 from itertools import pairwise
 
-from django.conf import settings
 from django.core.management import call_command
 
 from importer.delivery import actors, status
+from importer.delivery.models import DEFAULT, Target
 from scheduler.models import Task
 from scheduler.running import Run
 from scheduler.store import queries
@@ -20,6 +20,7 @@ from tests.feedserver import Reply
 
 PATH = "/api/v2/website-profile"
 START = datetime(2041, 3, 4, 9, tzinfo=UTC)
+MOST_TASKS = 500
 OK = Reply('{"success":true}', 201)
 
 
@@ -29,11 +30,12 @@ class Arrival:
     at: datetime
 
 
-def drop(*names, content=None):
+def drop(*names, content=None, target=DEFAULT):
     """Each file holds its own name, so that the server can tell which it was sent."""
+    pending = Target(name=target).folders.pending
     for name in names:
         text = json.dumps({"name": name}) if content is None else content
-        (settings.PENDING_DIR / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        (pending / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return list(names)
 
 
@@ -41,14 +43,18 @@ def numbered(count):
     return [f"{number:04}.json" for number in range(count)]
 
 
-def folder(name):
-    return sorted(path.name for path in getattr(settings, f"{name.upper()}_DIR").iterdir())
+def folder(name, target=DEFAULT):
+    return sorted(path.name for path in getattr(Target(name=target).folders, name).iterdir())
 
 
-def command(*arguments):
+def command(*arguments, group="delivery"):
     out = StringIO()
-    call_command("delivery", *map(str, arguments), stdout=out)
+    call_command(group, *map(str, arguments), stdout=out, stderr=StringIO())
     return out.getvalue()
+
+
+def targets(*arguments):
+    return command(*arguments, group="targets")
 
 
 class Rig:
@@ -78,9 +84,13 @@ class Rig:
         end = self.now + timedelta(**duration or {"days": 30})
         self.execute(actors.process_pending_files.send().message_id)
         waiting = Task.objects.filter(state__in=WAITING, run_at__lte=end).order_by("run_at")
-        while task := waiting.values_list("pk", "run_at").first():
+        for _ in range(MOST_TASKS):
+            if not (task := waiting.values_list("pk", "run_at").first()):
+                break
             self.skip_to(task[1])
             self.execute(task[0])
+        else:
+            raise AssertionError("The tasks never end.")
         if duration:
             self.skip_to(end)
 
@@ -89,8 +99,8 @@ class Rig:
         inline.execute(run)
         assert run.ending.state == State.SUCCEEDED, run.ending.traceback
 
-    def status(self):
-        return status.delivery_status(self.now)
+    def status(self, target=DEFAULT):
+        return status.delivery_status(self.now, target)
 
     @property
     def names(self):

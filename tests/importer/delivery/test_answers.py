@@ -2,6 +2,7 @@ import gzip
 from datetime import timedelta
 from email.utils import format_datetime
 from itertools import chain, repeat
+from uuid import UUID
 
 import pytest
 
@@ -18,7 +19,10 @@ REPEAT = "Profile with this website URL already exists"
         Reply(status=204),
         Reply("<p>thanks</p>"),
         Reply("[false]"),
-        Reply(status=409),
+        Reply('{"message":"That profile already exists."}', 409),
+        Reply('{"error":{"code":"ALREADY_EXISTS"},"sent":{"email":"a@example.com"}}', 409),
+        Reply('{"errors":[{"code":"DuplicateEntry"}]}', 409),
+        Reply("Already received", 409),
         Reply(f'{{"error":{{"code":"BAD_REQUEST","message":"{REPEAT}"}}}}', 400),
         Reply(f'{{"success":false,"message":"{REPEAT}"}}', 400),
         Reply(f'{{"success":false,"message":"{REPEAT}"}}', 200),
@@ -61,12 +65,16 @@ def test_answers_that_fail_at_once(rig, reply, reason):
 @pytest.mark.parametrize(
     "reply",
     [
-        *(Reply(status=status) for status in (408, 429, 500, 503)),
+        *(Reply(status=status) for status in (408, 409, 500)),
+        Reply('{"title":"A request is outstanding for this Idempotency-Key"}', 409),
+        Reply('{"message":"A job with this key already exists and is still processing"}', 409),
+        Reply('{"message":"Email already exists"}', 409),
+        Reply('{"message":"Version conflict","sent":{"text":"already exists"}}', 409),
         Raw(),
         Raw([b'HTTP/1.1 200 OK\r\nContent-Length: 17\r\n\r\n{"success":']),
     ],
 )
-def test_passing_trouble_gets_three_attempts_under_one_key(rig, reply):
+def test_a_transient_error_gets_three_attempts_under_one_key(rig, reply):
     rig.answer(reply)
     drop("a.json")
     rig.work()
@@ -101,6 +109,36 @@ def test_retry_after_on_a_500_holds_only_its_file(rig):
     drop("a.json", "b.json")
     rig.work()
     assert (rig.names, rig.gaps) == (["a.json", "b.json", "a.json"], [1, 899])
+
+
+def test_a_409_that_means_still_processing_is_retried_until_it_succeeds(rig):
+    rig.answer(Reply(status=409, headers={"Retry-After": "5"}), OK)
+    drop("a.json")
+    rig.work()
+    assert (rig.gaps, folder("processed")) == ([5], ["a.json"])
+
+
+def test_a_setting_takes_every_409_as_delivered(rig, settings):
+    settings.API_ANY_409_DELIVERED = True
+    rig.answer(Reply(status=409))
+    drop("a.json")
+    rig.work()
+    assert (len(rig.arrivals), folder("processed")) == (1, ["a.json"])
+
+
+@pytest.mark.parametrize("is_key_stored", [True, False])
+def test_quoting_the_key_leaves_that_of_a_file_under_way_alone(rig, settings, is_key_stored):
+    rig.answer(Reply(status=500), OK)
+    drop("a.json")
+    rig.work(seconds=1)
+    if not is_key_stored:
+        Delivery.objects.update(key="")
+    settings.API_QUOTE_IDEMPOTENCY_KEY = True
+    drop("b.json")
+    rig.work()
+    first, new, again = (request.headers["Idempotency-Key"] for request in rig.api.requests)
+    assert first == again == str(UUID(first))
+    assert new == f'"{UUID(new[1:-1])}"'
 
 
 def test_the_request_has_its_headers_and_a_key_for_each_file(rig, settings):

@@ -6,11 +6,11 @@ import pytest
 
 from importer.delivery import control
 from importer.delivery.models import Delivery
-from tests.feedserver import Reply
+from tests.feedserver import Raw, Reply
 from tests.importer.delivery.rig import OK, drop, folder, numbered
 
 
-@pytest.mark.parametrize("status", [302, 307, 401, 403, 404, 405])
+@pytest.mark.parametrize("status", [302, 307, 401, 403, 404, 405, 410])
 def test_a_wrong_key_or_path_fails_no_file(rig, status):
     names = drop(*numbered(2))
     rig.answer(Reply(status=status, headers={"Location": rig.api.url("/moved")}))
@@ -82,6 +82,40 @@ def test_five_files_in_a_row_make_an_outage(rig, settings, status, retry_delay):
     rig.answer(OK)
     rig.work()
     assert folder("processed") == names
+
+
+@pytest.mark.parametrize(
+    ("count", "reply"),
+    [
+        *((1, Reply(status=status)) for status in (429, 502, 503, 504)),
+        (4, Reply(status=503)),
+        (2, Reply(status=500)),
+        (3, Raw()),
+    ],
+)
+def test_an_outage_fails_none_of_a_few_files(rig, count, reply):
+    names = drop(*numbered(count))
+    rig.answer(reply)
+    rig.work(minutes=25)
+    assert (folder("pending"), rig.status().blocked) == (names, True)
+    rig.answer(OK)
+    rig.work()
+    assert (folder("processed"), rig.status().blocked) == (names, False)
+
+
+def test_an_earlier_success_does_not_make_an_outage_the_last_files_fault(rig):
+    drop("a.json", "b.json")
+    rig.answer(Reply(status=503), OK, Reply(status=503))
+    rig.work(minutes=25)
+    assert (folder("pending"), rig.status().blocked) == (["a.json"], True)
+
+
+def test_a_file_that_alone_gets_a_502_fails_while_others_get_through(rig, settings):
+    settings.RETRY_DELAY_SECONDS = 2
+    bad, *good = drop(*numbered(12))
+    rig.answer(lambda name: Reply(status=502) if name == bad else OK)
+    rig.work(minutes=5)
+    assert (folder("failed"), folder("processed")) == ([bad], good)
 
 
 @pytest.mark.parametrize("count", [1, 5, 7])

@@ -1,4 +1,6 @@
-from datetime import time, timedelta
+from collections import Counter
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -46,6 +48,38 @@ def test_the_full_ramp_reaches_800_a_day_at_one_every_9_seconds(warm):
     assert sum(fifth_day) / len(fifth_day) == pytest.approx(9, abs=0.1)
     assert min(fifth_day) > 4
     assert (warm.status().day, warm.status().quota) == (6, 800)
+
+
+def test_the_ramp_moves_to_day_2_only_after_a_day_with_a_delivery(warm, settings):
+    settings.WARMUP_SCHEDULE = (2, 4)
+    drop(*numbered(7))
+    warm.work(hours=14)
+    assert (warm.status().day, warm.status().remaining) == (1, 0)
+    warm.work(hours=1.5)
+    assert (warm.status().day, warm.status().quota, warm.status().sent) == (2, 4, 0)
+    warm.work()
+    assert warm.per_day == [2, 4, 1]
+
+
+@pytest.mark.parametrize(
+    ("eve", "window", "utc_hours"),
+    [
+        (datetime(2041, 3, 30, tzinfo=UTC), (10, 12), [9, 8, 8]),
+        (datetime(2041, 10, 26, tzinfo=UTC), (10, 12), [8, 9, 9]),
+        (datetime(2041, 3, 29, 23, tzinfo=UTC), (1, 4), [0, 0, 23]),  # The second day's window loses an hour.
+        (datetime(2041, 10, 25, 22, tzinfo=UTC), (2, 3), [0, 0, 1]),  # Its only hour happens twice.
+    ],
+)
+def test_each_day_gets_its_quota_in_local_time_across_a_clock_change(warm, settings, eve, window, utc_hours):
+    settings.TIME_ZONE, settings.WARMUP_SCHEDULE = "Europe/Berlin", (2, 3, 4)
+    settings.WARMUP_START_HOUR, settings.WARMUP_END_HOUR = window
+    warm.now = eve
+    drop(*numbered(9))
+    warm.work()
+    local = [arrival.at.astimezone(ZoneInfo("Europe/Berlin")) for arrival in warm.arrivals]
+    assert list(Counter(moment.date() for moment in local).values()) == [2, 3, 4]
+    assert all(window[0] <= moment.hour < window[1] for moment in local)
+    assert [warm.arrivals[first].at.hour for first in (0, 2, 5)] == utc_hours
 
 
 def test_idle_days_and_days_of_refusals_do_not_advance_the_ramp(warm, settings):

@@ -4,12 +4,23 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from importer.delivery import actors
-from importer.delivery.models import Day, Delivery
+from importer.delivery.models import Day, Delivery, WorkerSettings
 from scheduler.models import Task, Worker
 from tests.harness import eventually
-from tests.importer.delivery.rig import OK, PATH, drop, folder, numbered
+from tests.importer.delivery.rig import OK, PATH, command, drop, folder, numbered
 
 VICTIM = "0005.json"
+
+
+def test_status_gives_the_pace_and_the_folders_of_the_workers(jobmill, tmp_path):
+    jobmill.env |= {"WARMUP_SCHEDULE": "7", "WARMUP_END_HOUR": "15", "PENDING_DIR": str(tmp_path / "theirs")}
+    jobmill.env["API_BASE_URL"] = "http://user:open-sesame@127.0.0.1:9"
+    jobmill.worker("--threads", "1")
+    eventually(Worker.objects.exists)
+    report = json.loads(command("status", "--json"))
+    assert (report["quota"], report["window"]) == (7, "10:00 until 15:00 (UTC)")
+    assert report["folders"]["pending"] == str(tmp_path / "theirs")
+    assert "sesame" not in str(WorkerSettings.objects.get().environment)
 
 
 def test_workers_keep_to_the_quota_and_repeat_only_a_request_that_was_killed(jobmill, api, settings):

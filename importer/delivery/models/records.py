@@ -1,4 +1,4 @@
-"""What was sent, how much on each day, and the state of the gate that every request passes."""
+"""The record of each file or event, and of each attempt to send it."""
 
 import json
 import math
@@ -9,9 +9,14 @@ from typing import Any
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 
+from importer.delivery.models.targets import DEFAULT
 from importer.ids import ObjectIdField
 from scheduler.models import Task
 from scheduler.store.states import State
+
+# During a long outage one file can be the probe for days, so its history has a bound.
+MOST_ATTEMPTS_KEPT = 100
+LONGEST_KEPT_ANSWER = 65_536
 
 
 class Status(models.TextChoices):
@@ -21,32 +26,47 @@ class Status(models.TextChoices):
 
 
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
-    def current(self, filenames: Iterable[str]) -> "DeliveryQuerySet":
+    def of(self, target: str) -> "DeliveryQuerySet":
+        return self.filter(target=target)
+
+    def current(self, filenames: Iterable[str], target: str = DEFAULT) -> "DeliveryQuerySet":
         """One record for each of the names: its latest delivered one, else its newest."""
         delivered_first = Case(When(status=Status.PROCESSED, then=0), default=1)
         return (
-            self.filter(filename__in=list(filenames))
+            self.filter(target=target, filename__in=list(filenames))
             .order_by("filename", delivered_first, "-started_at", "-id")
             .distinct("filename")
         )
 
     def unfiled(self) -> "DeliveryQuerySet":
-        """Those whose file is still in the pending folder: they are under way, or await their move."""
+        """The records that are under way, and those whose file has yet to leave the pending folder."""
         return self.filter(stored_as=None)
 
     def with_liveness(self) -> Any:
-        """`is_live` says that a running task is sending the file."""
+        """Adds `is_live`, which says that a running task is making the request."""
         sender = Task.objects.filter(state=State.PROCESSING, token=OuterRef("token"))
         return self.annotate(is_live=Exists(sender))
 
+    def reopen(self, retry_at: datetime | None = None) -> int:
+        """Give failed records a fresh set of attempts. Their answers stay."""
+        return self.filter(status=Status.FAILED).update(
+            status=Status.PROCESSING,
+            stored_as=None,
+            failed_at=None,
+            error_message="",
+            strikes=0,
+            retry_at=retry_at,
+        )
+
 
 class Delivery(models.Model):
-    """The tracking record of one file. It is `processing` from its first request to its last."""
+    """The tracking record of one file or event. It is `processing` from its first request to its last."""
 
     id = ObjectIdField()
+    # For an event, this is the id of what the event is about.
     filename = models.TextField(db_index=True)
     status = models.TextField(choices=Status.choices, default=Status.PROCESSING)
-    # Text, as is the answer, because jsonb refuses \u0000 and reorders keys.
+    # The payload and the answer are text, because jsonb refuses \u0000 and reorders keys.
     payload = models.TextField(blank=True)
     digest = models.TextField(blank=True, help_text="Equal for files that hold the same JSON.")
     stored_as = models.TextField(
@@ -60,10 +80,18 @@ class Delivery(models.Model):
 
     attempts = models.IntegerField(default=0, help_text="Requests that may have reached the API.")
     strikes = models.IntegerField(default=0, help_text="Failed attempts that count towards the retry limit.")
-    token = models.UUIDField(null=True, blank=True, help_text="That of the run which is sending it.")
+    token = models.UUIDField(null=True, blank=True, help_text="The fencing token of the task that sends it.")
     response_status = models.IntegerField("HTTP status", null=True, blank=True)
     response_body = models.TextField("answer", blank=True)
     error_message = models.TextField(blank=True)
+
+    target = models.TextField(default=DEFAULT, db_default=DEFAULT)
+    event = models.TextField(blank=True, default="", db_default="", help_text="Blank for a file.")
+    key = models.TextField(blank=True, default="", db_default="", help_text="Its Idempotency-Key, as sent.")
+    answered_at = models.DateTimeField(null=True, blank=True, help_text="When its last attempt ended.")
+    maybe_delivered = models.BooleanField(
+        default=False, db_default=False, help_text="An attempt ended without a clear refusal."
+    )
 
     objects = DeliveryQuerySet.as_manager()
 
@@ -72,19 +100,34 @@ class Delivery(models.Model):
         constraints = [
             models.CheckConstraint(name="delivery_status_is_known", condition=Q(status__in=Status.values)),
             models.UniqueConstraint(
-                name="delivery_one_claim_a_name", fields=["filename"], condition=Q(stored_as=None)
+                name="delivery_one_claim_a_name", fields=["target", "filename"], condition=Q(stored_as=None)
             ),
         ]
-        indexes = [models.Index(F("status"), F("started_at"), name="delivery_by_status")]
+        indexes = [
+            models.Index(F("status"), F("started_at"), name="delivery_by_status"),
+            models.Index(F("target"), F("status"), F("started_at"), name="delivery_by_target"),
+        ]
 
     def __str__(self) -> str:
-        return self.filename
+        return f"{self.event} {self.filename}" if self.event else self.filename
+
+    @property
+    def is_reopened(self) -> bool:
+        """Whether its file has come back after a failure, and waits to be read like a new one."""
+        return self.status == Status.PROCESSING and self.retry_at is None
 
     def succeed(self, now: datetime) -> None:
         self.status, self.processed_at, self.retry_at, self.error_message = Status.PROCESSED, now, None, ""
 
     def fail(self, reason: str, now: datetime) -> None:
         self.status, self.failed_at, self.retry_at, self.error_message = Status.FAILED, now, None, reason
+
+    def add_to_history(self, message: str, at: datetime, status: int | None = None, body: str = "") -> None:
+        self.history.create(
+            at=at, message=message, response_status=status, response_body=body[:LONGEST_KEPT_ANSWER]
+        )
+        if self.attempts > MOST_ATTEMPTS_KEPT:
+            self.history.filter(pk__in=self.history.order_by("-pk")[MOST_ATTEMPTS_KEPT:]).delete()
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -101,43 +144,19 @@ class Delivery(models.Model):
         }
 
 
-class Day(models.Model):
-    """One day's use of the quota."""
+class Attempt(models.Model):
+    """What came of one request, or why none was made."""
 
-    date = models.DateField(primary_key=True)
-    quota = models.IntegerField(null=True, blank=True)
-    sent = models.IntegerField(default=0, help_text="Requests that may have reached the API.")
-    counts = models.BooleanField(
-        default=False, help_text="The API took or judged a file, so the ramp advances."
-    )
-
-    def __str__(self) -> str:
-        return str(self.date)
-
-
-class Gate(models.Model):
-    """The one row that is locked for every decision. It holds what outlasts a day."""
-
-    id = models.BooleanField(primary_key=True, default=True)
-    paused = models.BooleanField(default=False)
-    ramp_start = models.DateField(null=True, help_text="Earlier days do not count towards the ramp.")
-    folder_problem = models.TextField(blank=True)
-
-    ready_since = models.DateTimeField(null=True, help_text="When files began to wait.")
-    last_sent_at = models.DateTimeField(null=True)
-    luck = models.FloatField(default=0.5, help_text="Picks the next request's jitter.")
-
-    answered_at = models.DateTimeField(null=True, help_text="When the API last took or judged a file.")
-    stumbled = models.BooleanField(default=False, help_text="The last request arrived, and settled nothing.")
-    streak = models.JSONField(default=list, help_text="The files that have met passing trouble in a row.")
-    quiet_until = models.DateTimeField(null=True, help_text="As the API asked with Retry-After.")
-    blockage = models.TextField(blank=True, help_text="Why only probes are sent.")
-    needs_person = models.BooleanField(default=False)
-    probes = models.IntegerField(default=0)
-    probe_at = models.DateTimeField(null=True)
+    id = models.BigAutoField(primary_key=True)
+    delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="history")
+    at = models.DateTimeField()
+    message = models.TextField()
+    response_status = models.IntegerField("HTTP status", null=True, blank=True)
+    response_body = models.TextField("answer", blank=True)
 
     class Meta:
-        constraints = [models.CheckConstraint(name="one_gate", condition=Q(id=True))]
+        default_permissions = []
+        ordering = ["pk"]
 
 
 def _parsed_or_text(text: str) -> Any:
