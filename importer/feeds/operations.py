@@ -26,8 +26,10 @@ from scheduler.models import Task
 from scheduler.store.states import UNFINISHED, WAITING
 
 SAMPLE_FILE = Path(__file__).with_name("sample.xml")
-SETTINGS = ("url", "is_file", "headers", "mapping", "rules", "default_company", "interval")
-SETTINGS += ("default_country", "priority", "platform")
+SETTINGS = (
+    *("url", "is_file", "headers", "mapping", "rules", "default_company", "interval"),
+    *("default_country", "priority", "platform"),
+)
 # Words of an address that say nothing about whose feed it is.
 _FILLER = re.compile(
     r"www|api|apply|boards?|feeds?|jobs?|job_feed|offers|postings?|posting-api|job-board|boards-api"

@@ -3,6 +3,7 @@
 import socket
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from contextvars import ContextVar
 from typing import Any, Self
@@ -58,7 +59,7 @@ class Transport:
         response = adapter.send(request, True, timeout, verify, proxies=environment["proxies"])
         return self._opened.enter_context(response)
 
-    def _adapter(self, url: str, proxies: dict[str, str]) -> HTTPAdapter:
+    def _adapter(self, url: str, proxies: Mapping[str, str]) -> HTTPAdapter:
         if self._limits.allow_private:
             return _Adapter()
         kind = _ProxiedAdapter if select_proxy(url, proxies) else _PublicAdapter

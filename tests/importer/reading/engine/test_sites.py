@@ -87,7 +87,8 @@ def test_a_sitemap_is_looked_for_in_its_usual_place(server):
 
 def test_a_board_on_an_employers_domain_gets_its_pages_and_details(server):
     _, address = serve(server, "successfactors", size=5)
-    known, recognised = fetch(address, platform="successfactors"), fetch(address)
+    known = fetch(address, platform="successfactors")
+    recognised = fetch(server.url(next(path for path in paths(server) if "search" in path)))
     assert (recognised.listings, recognised.complete) == (known.listings, True)
     assert [bool(listing.description) for listing in recognised.listings] == [True] * 5
 
