@@ -1,7 +1,6 @@
 """Settles a listing's pay: an operator's correction first, then the feed's fields, then the advert's text."""
 
 from collections.abc import Collection
-from decimal import Decimal
 from functools import lru_cache
 
 from importer.fields import ListingFields
@@ -15,8 +14,6 @@ from importer.reading.raw import RawListing
 
 _AMOUNTS = ("salary_min", "salary_max")
 _PARTS = (*_AMOUNTS, "salary_currency", "salary_period")
-# The columns hold twelve digits before the point.
-_TOO_LARGE = 10**12
 
 
 def settle_pay(
@@ -52,8 +49,8 @@ def settle_pay(
     fields.salary_origin = origin if fields.salary_min or fields.salary_max else None
     times = offer.times_a_year if offer and not offer.period else None
     times = units.TIMES_A_YEAR.get(fields.salary_period or "", times)
-    fields.salary_yearly_min = _yearly(fields.salary_min, times)
-    fields.salary_yearly_max = _yearly(fields.salary_max, times)
+    fields.salary_yearly_min = units.yearly(fields.salary_min, times, fields.salary_currency)
+    fields.salary_yearly_max = units.yearly(fields.salary_max, times, fields.salary_currency)
 
 
 def _feed_has_amounts(fields: ListingFields, raw: RawListing, corrected: Collection[str]) -> bool:
@@ -105,9 +102,3 @@ def _wording(*texts: str) -> tuple[str | None, bool]:
         if figure := next(figures(text), None):
             return figure.sign, units.names_other_unit(figure.after)
     return None, False
-
-
-def _yearly(amount: Decimal | None, times_a_year: int | None) -> Decimal | None:
-    if not (amount and times_a_year) or amount * times_a_year >= _TOO_LARGE:
-        return None
-    return amount * times_a_year

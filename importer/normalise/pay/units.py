@@ -35,6 +35,8 @@ _PLAUSIBLE = {
     "year": (1 / 8, 100), None: (1 / 150, 100),
 }  # fmt: skip
 
+_LARGEST_STORED = 10**12 - 1
+
 PESOS = ("MXN", "ARS", "CLP", "COP")
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD BSD BBD BMD JMD TTD KYD FJD NAD XCD BZD GYD MXN ARS CLP COP UYU DOP"
 _SHARED_SIGNS = {
@@ -93,6 +95,15 @@ def is_plausible(low: Decimal, high: Decimal, currency: str | None, period: str 
 def is_a_living(amount: Decimal, currency: str | None, period: str) -> bool:
     """Too much to be a perk."""
     return 2 * amount * TIMES_A_YEAR[period] >= _CLEARLY_YEARLY.get(currency or "USD", 0)
+
+
+def yearly(amount: Decimal | None, times_a_year: int | None, currency: str | None) -> Decimal | None:
+    """None where a feed's period cannot be right, as with 75 dollars a year or 90,000 an hour."""
+    if not (amount and times_a_year):
+        return None
+    scale = _CLEARLY_YEARLY.get(currency or "")
+    least, most = (scale // 50, scale * 400) if scale else (0, _LARGEST_STORED)
+    return amount * times_a_year if least <= amount * times_a_year <= most else None
 
 
 def payments_a_year(text: str) -> int | None:

@@ -117,6 +117,8 @@ def test_remote_agrees_with_the_workplace(stated, workplace, remote):
         ({"salary_min": "2000", "salary_period": "bi-week-salary"}, (2000, None, None, None), (52_000, None)),
         ({"salary": "$2,500 semi-monthly"}, (2500, 2500, None, None), (60_000, 60_000)),
         ({"salary": "$30 per task", "location": "US"}, (30, 30, "USD", None), (None, None)),
+        ({"salary": "75 - 95 USD a year"}, (75, 95, "USD", "year"), (None, None)),
+        ({"salary": "$999,999,999,999/hour"}, (10**12 - 1, 10**12 - 1, None, "hour"), (None, None)),
         ({"salary": "€4,000"}, (4000, 4000, "EUR", None), (None, None)),
         ({"salary": "80,000", "location": "Pune"}, (80_000, 80_000, None, None), (None, None)),
         ({"salary": "$90k", "location": "US or Canada"}, (90_000, 90_000, None, "year"), (90_000, 90_000)),
