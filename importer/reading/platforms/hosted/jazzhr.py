@@ -55,13 +55,14 @@ def _entry(row: Element, company: str, site: str) -> Entry | None:
     def beside(icon: str) -> str:
         return words(*(marker.getparent() for marker in with_class(row, icon)))
 
+    # A board is a list whose values have icons, or a table whose second cell holds the place.
     listing = RawListing(
         id=found[1],
         link=link,
         title=words(anchor),
         company=company,
-        location=beside("fa-map-marker"),
-        category=beside("fa-sitemap"),
+        location=beside("fa-map-marker") or words(*row.findall("td")[1:2]),
+        category=beside("fa-sitemap") or words(*with_class(row, "resumator_department")),
     )
     return Entry(listing, Request.page(site + path(link)) if site else None)
 

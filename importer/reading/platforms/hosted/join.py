@@ -41,7 +41,8 @@ def _read_list(answer: Answer) -> ListPage | None:
     state, address = _state(answer), answer.address
     if state["job"].names():
         return None
-    if "jobs" in state:
+    # The page for an unknown company has an empty list too, but no company.
+    if state["company"].text("id"):
         jobs, paging, about = state["jobs"], state["jobs"]["pagination"], state["company"]
         company, name, page = number(about["id"]), about.text("name"), 0
     else:

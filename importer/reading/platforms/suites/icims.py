@@ -3,14 +3,14 @@
 import re
 
 from importer.reading.item import RawListing
-from importer.reading.page import Evidence, joined
+from importer.reading.page import Evidence
 from importer.reading.platforms.addresses import endpoint, is_on, origin, parameter, path, with_parameters
 from importer.reading.platforms.declaration import Checked, Entry, ListPage, Platform, with_detail
 from importer.reading.platforms.exchange import Answer, Request
+from importer.reading.platforms.labels import read_labelled
 from importer.reading.platforms.lists import number
 from importer.reading.platforms.pages import counts, job_posting, with_class, words
-from importer.reading.platforms.values import job_type_among, places, slashed_date
-from importer.reading.syntax.xmltree import Element, Fields
+from importer.reading.syntax.xmltree import Element
 
 _HOST = r"(?!(?:www|cdn\d*|api|images|login|community|developer)\.)(?P<name>[\w-]+)\.icims\.com"
 _JOB = re.compile(r"/jobs/(\d+)/(?:[^/]+/)?job$")
@@ -25,7 +25,10 @@ def _read_list(answer: Answer) -> ListPage | None:
     page = answer.html
     rows = [row for table in with_class(page, "iCIMS_JobsTable") for row in with_class(table, "row")]
     entries = [entry for row in rows if (entry := _entry(row, answer.address))]
-    if with_class(page, "iCIMS_JobContent") or not (entries or with_class(page, "iCIMS_ListingsPage")):
+    # A page that links to jobs in a layout that is not known must not pass for an empty board.
+    has_links = any(_JOB.search(path(anchor.get("href", ""))) for anchor in page.iter("a"))
+    is_empty = with_class(page, "iCIMS_ListingsPage") and not has_links
+    if with_class(page, "iCIMS_JobContent") or not (entries or is_empty):
         return None
     # Each of these says "Page 1 of 3" in the portal's language.
     labels = with_class(page, "iCIMS_SubHeader_Jobs") + with_class(page, "iCIMS_PagingBatch")
@@ -60,27 +63,12 @@ def _entry(row: Element, address: str) -> Entry | None:
 
 
 def _shown(element: Element) -> RawListing:
-    """What the labelled values beside a job's title say. Each employer chooses its own, and their labels."""
-    fields = Fields(())
-    for label in (*element.iter("dt"), *with_class(element, "field-label")):
-        value = label.getnext()
-        if value is not None:
-            # A date reads "3 days ago", and has the day itself in its title.
-            fields.setdefault(words(label).lower().rstrip(": "), value.get("title") or words(value))
-
-    def labelled(pattern: str) -> list[str]:
-        return [value for label, value in fields.items() if re.fullmatch(pattern, label)]
-
-    # Only the American way of writing a time shows which number of the date is the month.
-    posted = re.fullmatch(r"([\d/]+) [\d:]+ [AP]M", fields["posted date"])
-    sites = labelled(r"(?:(?:job|additional|primary|work) )*locations?")
-    return RawListing(
-        location=places(place.strip() for site in sites for place in site.split("|")),
-        job_type=fields.first("position type", "employment type") or job_type_among(fields.values()),
-        category=fields.first("category", "job category", "department"),
-        salary=joined(*labelled(r"(?:posted )?(?:salary|pay|compensation)(?: range)?")),
-        remote=fields["remote"],
-        posted_date=slashed_date(posted[1], day_first=False) if posted else "",
+    """What the labelled values beside a job's title say."""
+    labels = [*element.iter("dt"), *with_class(element, "field-label")]
+    pairs = ((label, label.getnext()) for label in labels)
+    # A date reads "3 days ago", and has the day itself in its title.
+    return read_labelled(
+        (words(label), value.get("title") or words(value)) for label, value in pairs if value is not None
     )
 
 

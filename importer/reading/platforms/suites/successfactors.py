@@ -6,7 +6,7 @@ from io import BytesIO
 from importer.reading.document import Document
 from importer.reading.formats import jobposting
 from importer.reading.item import RawListing
-from importer.reading.page import Evidence, joined
+from importer.reading.page import Evidence
 from importer.reading.platforms.addresses import (
     endpoint,
     origin,
@@ -17,9 +17,10 @@ from importer.reading.platforms.addresses import (
 )
 from importer.reading.platforms.declaration import Checked, Entry, ListPage, Platform
 from importer.reading.platforms.exchange import Answer, Request
+from importer.reading.platforms.labels import read_labelled
 from importer.reading.platforms.lists import next_by_offset
 from importer.reading.platforms.pages import counts, job_posting, with_class, words
-from importer.reading.platforms.values import job_type_among, places, worked
+from importer.reading.platforms.values import job_type_among, places
 from importer.reading.syntax.xmlstream import stream
 from importer.reading.syntax.xmltree import Element, Fields, local_name
 
@@ -107,31 +108,21 @@ def _well_formed(answer: Answer) -> Document:
 
 def _adapt_xml(job: Element, address: str) -> RawListing:
     fields = Fields(job)
-    # Each employer chooses its own further fields, and labels them.
-    labelled = Fields(())
-    labelled.update({field["label"].lower(): field["value"] for field in map(Fields, job) if field["value"]})
-    place = joined(
-        labelled["city"], labelled.first("state/province", "state", "province"), labelled["country"]
-    )
-    way = labelled.first("work model", "workplace", "workplace type", "work arrangement", "work location")
+    labelled = read_labelled((field["label"], field["value"]) for field in map(Fields, job))
     page = {
         "company": parameter(address, "company"),
         "career_ns": "job_listing",
         "career_job_req_id": fields["reqid"],
     }
-    return RawListing(
+    return labelled._replace(
         id=fields["reqid"],
         link=with_parameters(f"{origin(address)}/career", **page) if all(page.values()) else "",
         title=fields["jobtitle"],
         # Tokens such as [[title]] are filled in only on the portal's own pages.
         description=re.sub(r"\[\[\w+\]\]", "", fields["job-description"]),
-        company=labelled["company"],
-        location=place if labelled["city"] else labelled["location"] or fields["location"] or place,
-        country=labelled["country"],
-        job_type=job_type_among(labelled.values()),
-        category=fields["department"] or labelled.first("department", "job function", "job category"),
+        location=labelled.location or fields["location"],
+        category=fields["department"] or labelled.category,
         posted_date=fields["posted-date"],
-        **worked(way if re.fullmatch(r"remote|hybrid|on.?site", way, re.IGNORECASE) else ""),
     )
 
 

@@ -65,6 +65,7 @@ def test_a_list_that_falls_short_of_its_total_is_incomplete(server, name):
     assert (len(result.listings), result.complete) == (2, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", [page("<h1>Back soon</h1>"), '{"error": "Back soon"}', "<error/>"])
 def test_an_error_sent_as_a_success_is_no_empty_board(server, stand_in, answer):
     _, address = serve(server, stand_in.build.__name__)

@@ -4,6 +4,8 @@ import json
 import random
 from contextlib import suppress
 
+import pytest
+
 from importer.errors import FeedError
 from importer.reading.platforms import registry
 from tests.importer.reading.helpers import read, titles
@@ -39,6 +41,7 @@ def test_a_saved_detail_is_one_job_and_no_snapshot(server, stand_in):
             assert "Bake loaf 1." in result.listings[0].description
 
 
+@pytest.mark.slow
 def test_a_damaged_answer_is_read_or_refused_and_never_crashes(server, stand_in):
     board, _ = read_board(server, stand_in, size=2)
     chance = random.Random(stand_in.platform)
