@@ -140,6 +140,32 @@ RENAMED = {
     "dashboard.admin.sections.access.people:ActivityPage": "dashboard.admin.sections.access.activity:ActivityPage",
     "dashboard.admin.sections.access.people:LockOutPage": "dashboard.admin.sections.access.lock_outs:LockOutPage",
     "dashboard.admin.sections.access.people:unlock": "dashboard.admin.sections.access.lock_outs:unlock",
+    "dashboard.admin.sections.listings.listings:CarrierFilter": (
+        "dashboard.admin.sections.listings.plain_filters:CarrierFilter"
+    ),
+    "dashboard.admin.sections.listings.listings:RemoteFilter": (
+        "dashboard.admin.sections.listings.plain_filters:RemoteFilter"
+    ),
+    "dashboard.admin.sections.listings.listings:StateFilter": (
+        "dashboard.admin.sections.listings.plain_filters:StateFilter"
+    ),
+    "dashboard.admin.sections.listings.listings:TypeFilter": (
+        "dashboard.admin.sections.listings.plain_filters:TypeFilter"
+    ),
+    "dashboard.admin.sections.listings.listings:drop_corrections": (
+        "dashboard.admin.sections.listings.actions:drop_corrections"
+    ),
+    "dashboard.admin.sections.sources.feeds:PREVIEWED_ITEMS": (
+        "dashboard.admin.sections.sources.previewing:PREVIEWED_ITEMS"
+    ),
+    "dashboard.admin.sections.sources.feeds:PREVIEW_SECONDS": (
+        "dashboard.admin.sections.sources.previewing:PREVIEW_SECONDS"
+    ),
+    "dashboard.admin.sections.tasks.tasks:GROUPED_DEAD_LETTERS": (
+        "dashboard.admin.sections.tasks.dead_letters:GROUPED_DEAD_LETTERS"
+    ),
+    "dashboard.admin.sections.tasks.tasks:MOST_GROUPS": "dashboard.admin.sections.tasks.dead_letters:MOST_GROUPS",
+    "dashboard.admin.sections.tasks.tasks:actor_choices": "dashboard.admin.sections.tasks.forms:actor_choices",
     "dashboard.admin.sections.tasks.workers:QueuePage": "dashboard.admin.sections.tasks.queues:QueuePage",
     "dashboard.admin.sections.tasks.workers:pause_queue": "dashboard.admin.sections.tasks.queues:pause_queue",
     "dashboard.admin.sections.tasks.workers:resume_queue": "dashboard.admin.sections.tasks.queues:resume_queue",

@@ -71,7 +71,7 @@ class Server(ABC):
 
     def spawn(self, command: list[str], folder: Path) -> subprocess.Popen[bytes]:
         account = server_account()
-        program = installed_programs(self.cache) / command[0]
+        program = installed_programs(self.cache, command[0]) / command[0]
         with self.log.open("ab") as log:
             try:
                 return subprocess.Popen(

@@ -34,8 +34,14 @@ def correct(listing_id: str, values: Mapping[str, Any]) -> None:
     cleaned = {name: checks.clean(name, value, now) for name, value in values.items()}
     with listings_lock():
         listing = _load(listing_id)
+        # A new salary text brings amounts of its own. Otherwise those that the operator sees must fit.
+        shown = (
+            derive(listing.copies, listing.corrections | cleaned, now)
+            if "salary" in cleaned
+            else listing.stored
+        )
+        checks.check_together(shown | cleaned, cleaned.keys())
         listing.corrections |= cleaned
-        checks.check_together(derive(listing.copies, listing.corrections, now), cleaned.keys())
         saving.save([listing], now)
 
 

@@ -78,3 +78,9 @@ def test_a_value_that_no_listing_can_have_is_refused(listing, values):
     with pytest.raises(ValidationError):
         corrections.correct(listing.pk, values)
     assert Listing.objects.get().sequence == listing.sequence
+
+
+def test_a_minimum_above_the_feeds_maximum_is_refused(window):
+    window.run([item(1, salary="EUR 30,000 - 35,000 a year")])
+    with pytest.raises(ValidationError, match="above the maximum"):
+        corrections.correct(Listing.objects.get().pk, {"salary_min": 99_000})
