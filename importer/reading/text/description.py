@@ -44,27 +44,37 @@ def section(heading: str, body: str) -> str:
 
 
 def _clean(text: str, base_url: str) -> str | None:
-    markup = _as_html(_without_low_controls(text).decode())
-    if len(markup) > _USUAL_LENGTH or markup.count("<") > _USUAL_TAGS:
-        markup = simplified(markup)
-    cleaned = _sanitiser(base_url).clean(markup)
-    if len(cleaned) > MOST_GROWTH * len(markup) + 1000:
-        raise BadItem(GROWS_TOO_MUCH)
-    # Only now are all control characters in sight, since the sanitiser resolves references such as "&#27;".
-    cleaned = _HIGH_CONTROLS.sub(_as_windows_meant, _without_low_controls(cleaned)).decode().strip()
+    markup = _as_html(text.replace("\0", ""))
+    try:
+        cleaned = _sanitised(markup, base_url)
+    except UnicodeEncodeError:
+        # Half of a surrogate pair is too rare to search every description for.
+        cleaned = _sanitised(_without_controls(markup), base_url)
+    # Control characters go last, since the sanitiser makes new ones from references such as "&#27;".
+    cleaned = _without_controls(cleaned).strip()
     if not _BLOCK.search(cleaned):
         # With only inline tags, as WordPress stores a post, the line breaks are the layout.
         cleaned = cleaned.replace("\n", "<br>")
-    return cleaned or None
+    return None if cleaned in ("", "<p></p>") else cleaned
 
 
 # A paid feed repeats one description for each of a job's places.
 _clean_recent = lru_cache(maxsize=64)(_clean)
 
 
-def _without_low_controls(text: str) -> bytes:
+def _sanitised(markup: str, base_url: str) -> str:
+    if len(markup) > _USUAL_LENGTH or markup.count("<") > _USUAL_TAGS:
+        markup = simplified(markup)
+    cleaned = _sanitiser(base_url).clean(markup)
+    if len(cleaned) > MOST_GROWTH * len(markup) + 1000:
+        raise BadItem(GROWS_TOO_MUCH)
+    return cleaned
+
+
+def _without_controls(text: str) -> str:
     """Lone surrogates go too. Bytes are many times quicker to filter than text."""
-    return text.encode("utf-8", "ignore").translate(None, _CONTROLS)
+    data = text.encode("utf-8", "ignore").translate(None, _CONTROLS)
+    return _HIGH_CONTROLS.sub(_as_windows_meant, data).decode()
 
 
 def _as_windows_meant(control: re.Match[bytes]) -> bytes:

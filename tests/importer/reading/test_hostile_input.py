@@ -137,3 +137,12 @@ def test_control_characters_leave_a_description_however_they_are_written():
 @pytest.mark.slow
 def test_a_short_run_of_the_fuzzer():
     assert [fault for seed in range(60) for fault in fuzzing.faults(seed)] == []
+
+
+@pytest.mark.parametrize("base", ["", "https://example.com/"])
+@pytest.mark.parametrize("control", ["\x01", "\x7f", "\x81", "&#1;", "\ud800"])
+def test_removing_a_control_character_makes_no_script(control, base):
+    links = f'<a href="java{control}script:x()">A</a><a href="{control}javascript:x()">B</a>'
+    cleaned = clean_description(f"<p>{links}<{control}script>x()", base)
+    assert '"javascript:' not in cleaned
+    assert "<script" not in cleaned
