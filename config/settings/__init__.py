@@ -11,6 +11,7 @@ from config.settings.dashboard import *
 from config.settings.delivery import *
 from config.settings.feeds import *
 from config.settings.mirror import *
+from config.settings.normalise import *
 from config.settings.reading import *
 from config.settings.servers import *
 from config.settings.tasks import *

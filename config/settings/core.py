@@ -22,6 +22,7 @@ INSTALLED_APPS = [
     "importer.listings.followers",
     "importer.search",
     "importer.mirror",
+    "importer.enrich",
     "importer.publish",
     "scheduler",
     "django_dramatiq",  # After scheduler, whose rundramatiq replaces its own.

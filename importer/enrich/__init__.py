@@ -1,0 +1,1 @@
+"""Companies, groups of duplicates and shared rules. They follow the changes of listings."""
