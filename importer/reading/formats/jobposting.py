@@ -120,7 +120,8 @@ def _description(text: str) -> str:
 
 def _place(place: Node, address: Node) -> str:
     parts = (_part(address, name) for name in ("addressLocality", "addressRegion", "addressCountry"))
-    return joined(*parts) or _stated(str(address)) or _stated(str(place))
+    # SuccessFactors gives the whole place as the street address.
+    return joined(*parts) or _stated(str(address)) or _stated(str(place)) or _part(address, "streetAddress")
 
 
 def _part(address: Node, name: str) -> str:

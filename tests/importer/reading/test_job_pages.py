@@ -54,6 +54,10 @@ def test_a_placeholder_is_no_part_of_an_address():
     assert (listing.location, listing.postal_code) == ("Vigo, ES", None)
 
 
+def test_an_address_that_has_only_a_street_address_is_the_location():
+    assert only(page(jobLocation={"address": {"streetAddress": "Vigo, ES"}})).location == "Vigo, ES"
+
+
 def test_a_damaged_posting_fails_the_page():
     assert "damaged or cut short" in str(refusal(read, page()[:-15]))
 
