@@ -70,7 +70,8 @@ def _entry(row: Element, company: str, site: str) -> Entry | None:
 def _read_detail(answer: Answer) -> RawListing | None:
     if posting := job_posting(answer):
         found = _JOB.search(path(posting.link))
-        return posting._replace(id=found[1] if found else posting.id)
+        # Its validThrough is a fixed time after posting, and would close a job that the board still lists.
+        return posting._replace(id=found[1] if found else posting.id, expires_at="")
     # A job that is not offered to search engines has no JSON-LD.
     body = answer.html.find(".//*[@id='job-description']")
     if body is None or not answer.is_named:
