@@ -1,0 +1,5 @@
+"""Django looks for the app's models here."""
+
+from importer.publish.channels.models import Channel
+
+__all__ = ["Channel"]
