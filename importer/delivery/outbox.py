@@ -45,7 +45,8 @@ class Outbox(Protocol):
 # adds its own loader here, and hears the signals below. Each signal has the argument `target`.
 LOADERS: dict[str, Callable[[Target], Outbox]] = {"file": Backlog.load}
 
-# Sent inside the transaction that saves the target, with `from_now`. A receiver may raise Refused.
+# Sent inside the transaction that saves the target, with `is_new` and `from_now`.
+# A receiver may raise Refused.
 target_saved = Signal()
 # Sent by a command that delivers without workers, before it looks at what waits.
 refresh_wanted = Signal()

@@ -53,7 +53,7 @@ def add(name: str, *, from_now: bool = False, **changes: Unpack[Changes]) -> Tar
         except IntegrityError:
             raise Refused(f"The target {name} exists already.") from None
         with gate.locked(name) as state:
-            _announce(state, from_now=from_now)
+            _announce(state, is_new=True, from_now=from_now)
     return target
 
 
@@ -66,7 +66,7 @@ def edit(name: str, **changes: Unpack[Changes]) -> Target:
         state.target.save(force_insert=state.target._state.adding)
         if changes.keys() & {"url", "headers", "secret"}:
             state.probe_at = None  # The change may have mended what blocked the target.
-        _announce(state, from_now=False)
+        _announce(state)
     return state.target
 
 
@@ -89,8 +89,8 @@ def apply_pace(target: Target, texts: Mapping[str, str]) -> None:
             target.own_pace[name] = pace_text.parse(name, text)
 
 
-def _announce(state: Gate, *, from_now: bool) -> None:
-    outbox.target_saved.send(None, target=state.target, from_now=from_now)
+def _announce(state: Gate, *, is_new: bool = False, from_now: bool = False) -> None:
+    outbox.target_saved.send(None, target=state.target, is_new=is_new, from_now=from_now)
     if not state.target.channel:
         state.folder_problem = folders.prepare(state.target)
     alarm.plan(state)
