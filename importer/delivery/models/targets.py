@@ -33,7 +33,7 @@ class TargetQuerySet(models.QuerySet["Target"]):
     def every(self) -> list["Target"]:
         """`default` first, and the others by name."""
         stored = {target.name: target for target in self.order_by("name")}
-        return [stored.pop(DEFAULT, None) or Target(), *stored.values()]
+        return [stored.pop(DEFAULT, Target()), *stored.values()]
 
 
 class Target(models.Model):

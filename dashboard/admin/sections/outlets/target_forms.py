@@ -1,9 +1,9 @@
 """The forms of a target. Its folders are left to the command, since they can name any place on the server."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
-from unfold.widgets import UnfoldBooleanWidget
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanWidget
 
 from dashboard.admin.shared.editing import EditForm
 from dashboard.admin.shared.forms import code, line
@@ -12,6 +12,7 @@ from importer.delivery.errors import Refused
 from importer.delivery.models import Target
 from importer.delivery.targets import pace_text
 from importer.delivery.targets.operations import Changes
+from importer.publish.channels.models import Channel
 
 
 def pace_field(name: str) -> forms.CharField:
@@ -49,10 +50,11 @@ class AddressForm(KeyedForm):
     url = forms.CharField(
         label="Address", widget=line("https://api.example.com/jobs"), help_text="Each request is posted here."
     )
-    channel = forms.CharField(
+    channel = forms.ChoiceField(
+        label="Sends",
         required=False,
-        widget=line("python-canada"),
-        help_text="The name of a channel whose listings to push. Without one, the target takes files.",
+        widget=UnfoldAdminSelectWidget,
+        help_text="A channel's listings are pushed as signed events. A target cannot change to or from files.",
     )
     body = forms.CharField(
         label="Shape of the body",
@@ -68,12 +70,15 @@ class AddressForm(KeyedForm):
 
     def __init__(self, data: Any, instance: Target, session: Any) -> None:
         super().__init__(data, instance, session)
+        files = [] if instance.channel else [("", "The files of its pending folder")]
+        channels = [(channel.name, f"The channel {channel}") for channel in Channel.objects.all()]
+        cast(forms.ChoiceField, self.fields["channel"]).choices = files + channels
         if instance.url and not instance.channel:
             del self.fields["channel"], self.fields["body"]
 
     def changes(self) -> Changes:
-        changes: Any = {name: self.cleaned_data[name] for name in self.Meta.fields if name in self.fields}
-        return Changes(**changes)
+        names = (name for name in AddressForm.Meta.fields if name in self.fields)
+        return cast(Changes, {name: self.cleaned_data[name] for name in names})
 
 
 class NewTargetForm(AddressForm):
