@@ -16,14 +16,17 @@ SECRET_KEY = env.text("SECRET_KEY") or Home(JOBMILL_HOME).stored_secret_key()
 INSTALLED_APPS = [
     "config.local",
     "dashboard",
+    "dashboard.alerts",
     "dashboard.api",
     "importer.delivery",
+    "importer.manifest",  # Before importer.feeds, whose `feeds` command it extends.
     "importer.feeds",
     "importer.listings.followers",
     "importer.search",
     "importer.mirror",
     "importer.enrich",
     "importer.publish",
+    "importer.publish.push",
     "scheduler",
     "django_dramatiq",  # After scheduler, whose rundramatiq replaces its own.
     "unfold.apps.BasicAppConfig",

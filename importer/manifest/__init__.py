@@ -1,0 +1,1 @@
+"""Feeds, rules and channels as one file: `feeds export` and `feeds apply`."""
