@@ -1,19 +1,20 @@
 """The index of place names. `indexing` makes it from GeoNames, ISO 3166 and CLDR.
 
-It is one sorted text with a line for each meaning of a name, and it is searched as bytes. As Python objects
-it would take seconds to load and hundreds of megabytes.
+It is sorted text with a line for each meaning of a name, and it is searched as bytes. As Python objects it
+would take seconds to load and hundreds of megabytes. The text is stored in parts, each named by its first
+key in hexadecimal, and a part is unpacked only when a name in it is first looked up.
 """
 
 import json
-import lzma
-from bisect import bisect_left
+from bisect import bisect_right
 from functools import cache, lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Literal, NamedTuple
+from zipfile import ZipFile
 
-NAMES_FILE = Path(__file__).parent / "data" / "names.xz"
+NAMES_FILE = Path(__file__).parent / "data" / "names.zip"
 COUNTRIES_FILE = Path(__file__).parent / "data" / "countries.json"
-_BLOCK_BYTES = 2048
 
 # A district, such as a county, lies between a city and a region. Only the region around it is kept.
 Kind = Literal["country", "region", "district", "city"]
@@ -47,9 +48,9 @@ def countries() -> dict[str, Country]:
 @lru_cache(maxsize=4096)
 def meanings(key: str) -> tuple[Entry, ...]:
     """What a name can mean, the most famous first. The key is a `name_key`, or a code in upper case."""
-    text, start, end = _block(key)
+    text = _part(_part_number(key))
     wanted = f"\n{key}\t".encode()
-    start = text.find(wanted, start, end + len(wanted))
+    start = text.find(wanted)
     entries = []
     while start >= 0 and text.startswith(wanted, start):
         end = text.index(b"\n", start + 1)
@@ -60,24 +61,28 @@ def meanings(key: str) -> tuple[Entry, ...]:
 
 def begins_longer_name(key: str) -> bool:
     """True for "san" and "salt lake"."""
-    text, start, end = _block(f"{key} ")
-    wanted = f"\n{key} ".encode()
-    return text.find(wanted, start, end + len(wanted)) >= 0
+    prefix = f"{key} ".encode()
+    number, first_keys = _part_number(f"{key} "), _index()[1]
+    # Such names may begin only with the next part.
+    return b"\n" + prefix in _part(number) or any(
+        k.startswith(prefix) for k in first_keys[number + 1 : number + 2]
+    )
 
 
-def _block(key: str) -> tuple[bytes, int, int]:
-    """The index, and the offsets between which the first line with this key would begin."""
-    text, offsets, first_keys = _index()
-    number = max(bisect_left(first_keys, key.encode()), 1)
-    return text, offsets[number - 1], offsets[number]
+def _part_number(key: str) -> int:
+    return max(bisect_right(_index()[1], key.encode()) - 1, 0)
 
 
 @cache
-def _index() -> tuple[bytes, list[int], list[bytes]]:
-    text = lzma.decompress(NAMES_FILE.read_bytes())
-    offsets = [text.rindex(b"\n", 0, near + 1) for near in range(0, len(text) - 1, _BLOCK_BYTES)]
-    first_keys = [text[offset + 1 : text.index(b"\t", offset)] for offset in offsets]
-    return text, [*offsets, len(text)], first_keys
+def _part(number: int) -> bytes:
+    archive, first_keys = _index()
+    return archive.read(first_keys[number].hex())
+
+
+@cache
+def _index() -> tuple[ZipFile, list[bytes]]:
+    archive = ZipFile(BytesIO(NAMES_FILE.read_bytes()))
+    return archive, [bytes.fromhex(name) for name in archive.namelist()]
 
 
 def _entry(key: str, kind: str, country: str, region: str, fame: str, *city: str) -> Entry:
