@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import InterfaceError, OperationalError
 
+from config.help import overview
 from scheduler.process.supervisor import is_supervised
 
 # These use no server, or look after the servers themselves.
@@ -44,6 +45,9 @@ def main() -> None:
 
 def _run(argv: list[str]) -> None:
     command = argv[1] if len(argv) > 1 else "help"
+    if len(argv) <= 2 and command in ("help", "--help", "-h"):
+        print(overview())
+        return
     if command in NEED_NO_APPS:
         logging.config.dictConfig(settings.LOGGING)
         load_command_class("importer.feeds", command).run_from_argv(argv)

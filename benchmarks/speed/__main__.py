@@ -11,7 +11,7 @@ import psutil
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    from benchmarks.speed import imports, large, overhead, release, tasks
+    from benchmarks.speed import growth, imports, large, overhead, release, tasks
     from benchmarks.speed.stage import open_stage
     from scheduler.process.console import positive_int
 
@@ -20,6 +20,10 @@ def main() -> None:
         release.against_release,
         imports.deferred_work,
         imports.long_feed,
+        growth.long_json,
+        growth.paid_feed,
+        growth.feeds_at_once,
+        growth.deriving_again,
         imports.slow_feeds,
         tasks.throughput,
         tasks.latency,

@@ -8,10 +8,11 @@ from statistics import median
 
 from django.db.models import Max, Min
 
-from benchmarks.speed.feed import write_feed
+from benchmarks.speed.feed import write_feed, write_second_feed
 from benchmarks.speed.stage import Stage, table, wait_until
 from importer.feeds import operations
 from importer.feeds.models import Feed, ImportLog
+from importer.listings.followers.registry import active_followers
 from importer.listings.models import Listing
 from importer.mirror.status import mirror_status
 from importer.search.models import Document
@@ -26,46 +27,63 @@ PEERS = {"feedparser_orm": 3_000, "dlt_merge": ITEMS}
 
 def imports(stage: Stage) -> None:
     """items a second over HTTP, first into an empty database and then with 1% changed"""
-    rates: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+    rates: defaultdict[str, list[list[float]]] = defaultdict(list)
     with FeedServer() as server:
         for _ in range(stage.runs):
             for contender in stage.contenders(PEERS):
                 stage.reset()
                 items = PEERS.get(contender, ITEMS)
-                seconds = []
+                rates[contender].append([])
                 for changed_every in (0, 100):
-                    body = write_feed(
-                        stage.folder / "feed.xml", items, changed_every=changed_every
-                    ).read_bytes()
-                    seconds.append(_import(stage, contender, server.serve("/feed.xml", body), items))
-                rates[contender].append((items / seconds[0], items / seconds[1]))
+                    path = write_feed(stage.folder / "feed.xml", items, changed_every=changed_every)
+                    url, started = server.serve("/feed.xml", path.read_bytes()), time.monotonic()
+                    seconds = _import(stage, contender, url, items)
+                    rates[contender][-1] += [items / seconds, items / (time.monotonic() - started)]
     medians = {name: [median(column) for column in zip(*runs, strict=True)] for name, runs in rates.items()}
-    ours = medians["jobmill"]
     table(
-        ("contender", "first import", "Jobmill's lead", "1% changed", "Jobmill's lead"),
+        ("contender (Jobmill's lead)", "first import", "as a command", "1% changed", "as a command"),
         (
-            (name, f"{first:,.0f}", f"{ours[0] / first:.1f}x", f"{again:,.0f}", f"{ours[1] / again:.1f}x")
-            for name, (first, again) in medians.items()
+            (
+                name,
+                *(
+                    f"{rate:,.0f} ({ours / rate:.1f}x)"
+                    for rate, ours in zip(row, medians["jobmill"], strict=True)
+                ),
+            )
+            for name, row in medians.items()
         ),
     )
 
 
 def deferred_work(stage: Stage) -> None:
-    """seconds from the request for a first import, with workers that also index and mirror it"""
+    """seconds from the request for a first import, where a second feed has a fifth of its jobs already"""
     path = write_feed(stage.folder / "feed.xml", ITEMS)
+    second = write_second_feed(stage.folder / "second.xml", ITEMS)
+    stored = ITEMS + ITEMS // 5
+
+    def has_caught_up(follower: str) -> bool:
+        return Listing.objects.count() == stored and not active_followers()[follower].backlog(most=1).due
+
     checks = {
-        "imported": lambda: ImportLog.objects.filter(status="success").exists(),
-        "searchable": lambda: Document.objects.count() == ITEMS,
-        "mirrored": lambda: Listing.objects.count() == ITEMS and not mirror_status().due,
+        "imported": lambda: ImportLog.objects.filter(status="success", source="board").exists(),
+        "searchable": lambda: Document.objects.count() == stored,
+        "grouped": lambda: has_caught_up("groups"),
+        "mirrored": lambda: has_caught_up("groups") and not mirror_status(most=1).due,
     }
     runs = []
     for _ in range(stage.runs):
         stage.reset()
         stage.jobmill.start("rundramatiq", "--processes", 2)
         wait_until(lambda: Worker.objects.count() == 2)
+        operations.add(Feed(name="second", url=str(second), is_file=True))
+        wait_until(lambda: Document.objects.count() == ITEMS // 5 and not mirror_status(most=1).due)
         operations.add(Feed(name="board", url=str(path), is_file=True))
         runs.append(_seconds_until_each(checks))
-    table(list(checks), [[f"{median(run[name] for run in runs):.1f}" for name in checks]])
+    duplicates = Listing.objects.exclude(duplicate_of=None).count()
+    table(
+        [*checks, "duplicates"],
+        [[*(f"{median(run[name] for run in runs):.1f}" for name in checks), duplicates]],
+    )
 
 
 def long_feed(stage: Stage) -> None:

@@ -1,5 +1,7 @@
 import pytest
+from django.core.management import get_commands
 
+from config.help import COMMANDS
 from tests.harness import Jobmill, free_port
 from tests.publisher import item, rss
 
@@ -13,6 +15,17 @@ def test_help_starts_nothing(idle):
     assert "import_feed" in idle.run("--help").stdout
     assert "--json" in idle.run("status", "--help").stdout
     assert not idle.home.exists()
+
+
+def test_help_groups_every_command_of_jobmills_own():
+    own = {
+        name
+        for name, app in get_commands().items()
+        if app.startswith(("config", "dashboard", "importer", "scheduler"))
+    }
+    assert {name for group in COMMANDS.values() for name in group} == own - {"dumpdata", "loaddata"} | {
+        "migrate"
+    }
 
 
 @pytest.mark.parametrize(
