@@ -13,6 +13,12 @@ from tests.feedserver import FeedServer
 from tests.harness import eventually, free_port
 
 PATIENCE_MS = 60_000
+# With these, a page costs a quarter less processor time.
+QUICKER = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=RenderDocument,ProactivelySwapBrowsingInstance,BackForwardCache",
+]
 
 
 @pytest.fixture
@@ -43,7 +49,7 @@ def log_in(chromium, jobmill, monkeypatch, settings):
     jobmill.start("serve", "--port", port, DJANGO_SETTINGS_MODULE="tests.browser.settings")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUICKER)
 
         def as_role(role):
             page = browser.new_page(base_url=site)

@@ -50,4 +50,4 @@ def test_every_button_that_is_offered_works(log_in, jobmill, server, client, rol
     else:
         assert {action.name for each in site._registry.values() for action in each.buttons} <= pressed
         assert {"remove_schedules", "admin:auth_group_add"} <= pressed
-        assert {kind_of(each.url()) for each in site._registry.values()} <= set(map(kind_of, crawler.visited))
+        assert {kind_of(each.url()) for each in site._registry.values()} <= crawler.visited
