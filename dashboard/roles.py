@@ -7,6 +7,7 @@ from django.db import connection
 
 VIEWER = {
     "delivery.view_delivery",
+    "delivery.view_target",
     "feeds.view_feed",
     "feeds.view_importlog",
     "feeds.view_listing",
@@ -18,7 +19,10 @@ VIEWER = {
 OPERATOR = VIEWER | {
     "admin.view_logentry",
     "delivery.add_delivery",
+    "delivery.add_target",
     "delivery.change_delivery",
+    "delivery.change_target",
+    "delivery.delete_target",
     "feeds.add_feed",
     "feeds.change_feed",
     "feeds.change_listing",

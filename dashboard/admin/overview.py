@@ -9,7 +9,7 @@ from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.lists import estimated_count
 from dashboard.admin.shared.reporting import Result
 from dashboard.attention import concerns
-from importer.delivery.status import delivery_status
+from importer.delivery.status import every_status
 from importer.feeds.history import totals_by_source
 from importer.feeds.models import Feed
 from importer.listings.models import Listing
@@ -34,7 +34,8 @@ def sync_mirror(_: str) -> Result:
 
 
 def overview(now: datetime) -> dict[str, Any]:
-    delivery, mirror = delivery_status(now), mirror_status(MOST_DUE_COUNTED)
+    targets, mirror = every_status(now), mirror_status(MOST_DUE_COUNTED)
+    delivery, *other_targets = targets
     feeds = {
         feed.name: feed
         for feed in Feed.objects.only(
@@ -42,7 +43,7 @@ def overview(now: datetime) -> dict[str, Any]:
         )
     }
     queues = counts.queue_stats()
-    attention = concerns(now, queues, delivery, mirror)
+    attention = concerns(now, queues, delivery, mirror, other_targets=other_targets)
     by_day = overview_charts.listings_by_day(now)
     return {
         "concerns": [(concern, feeds.get(concern.subject)) for concern in attention],
@@ -53,10 +54,18 @@ def overview(now: datetime) -> dict[str, Any]:
         "workers": Worker.objects.live().count(),
         "tasks": counts.task_counts(),
         "delivery": delivery,
+        "deliveries": {
+            "targets": len(targets),
+            **{
+                name: sum(getattr(each, name) for each in targets)
+                for name in ("sent", "pending", "failed", "paused")
+            },
+        },
         "mirror": mirror,
         "by_day": by_day,
         "by_hour": overview_charts.attempts_by_hour(now),
         "ramp": overview_charts.warm_up(now),
+        "ramp_heading": "Warm-up ramp" + (f" of {delivery.target}" if other_targets else ""),
         "running": Task.objects.filter(state=State.PROCESSING).order_by("run_at")[:MOST_RUNNING],
         "queues": queues,
         **_sources(feeds),

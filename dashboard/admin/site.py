@@ -18,13 +18,13 @@ from unfold.sites import UnfoldAdminSite
 from dashboard.admin import overview
 from dashboard.admin.sections.access import activity, lock_outs, people, tokens
 from dashboard.admin.sections.listings import listings
-from dashboard.admin.sections.outlets import deliveries
+from dashboard.admin.sections.outlets import deliveries, targets
 from dashboard.admin.sections.sources import feeds, imports
 from dashboard.admin.sections.tasks import queues, schedules, tasks, workers
 from dashboard.admin.shared.performing import perform, way_back
 from dashboard.admin.shared.repeats import AnyView, handled_once
 from dashboard.api.models import Token
-from importer.delivery.models import Delivery
+from importer.delivery.models import Delivery, Target
 from importer.feeds.models import Feed, ImportLog
 from importer.listings.models import Listing
 from scheduler.models import PausedQueue, Schedule, Task, Worker
@@ -32,7 +32,7 @@ from scheduler.models import PausedQueue, Schedule, Task, Worker
 SECTIONS: dict[str, dict[type[Model], Any]] = {
     "Sources": {Feed: feeds.FeedPage, ImportLog: imports.ImportPage},
     "Listings": {Listing: listings.ListingPage},
-    "Outlets": {Delivery: deliveries.DeliveryPage},
+    "Outlets": {Target: targets.TargetPage, Delivery: deliveries.DeliveryPage},
     "Tasks": {
         Task: tasks.TaskPage,
         PausedQueue: queues.QueuePage,

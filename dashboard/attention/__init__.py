@@ -1,5 +1,6 @@
 """What needs attention, most urgent first. The overview and `jobmill status` both show this list."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from dashboard.attention import feeds, listings, outlets, tasks
@@ -7,7 +8,7 @@ from dashboard.attention.concern import Concern, Kind
 from dashboard.attention.feeds import MOST_FEEDS_SHOWN
 from dashboard.attention.outlets import LONGEST_MIRROR_LAG
 from dashboard.attention.tasks import LONGEST_SCHEDULER_SILENCE
-from importer.delivery.status import DeliveryStatus, delivery_status
+from importer.delivery.status import DeliveryStatus, every_status
 from importer.mirror.status import MirrorStatus, mirror_status
 from scheduler.store import counts
 
@@ -25,7 +26,9 @@ __all__ = [
 
 def current(now: datetime) -> list[Concern]:
     """Every concern, with each troubled feed named."""
-    return concerns(now, counts.queue_stats(), delivery_status(now), mirror_status(), most_feeds=None)
+    default, *others = every_status(now)
+    mirror = mirror_status(listings.MOST_CHANGES_COUNTED)
+    return concerns(now, counts.queue_stats(), default, mirror, other_targets=others, most_feeds=None)
 
 
 def concerns(
@@ -34,6 +37,7 @@ def concerns(
     delivery: DeliveryStatus,
     mirror: MirrorStatus,
     *,
+    other_targets: Sequence[DeliveryStatus] = (),
     most_feeds: int | None = MOST_FEEDS_SHOWN,
 ) -> list[Concern]:
     """For a caller that has read these figures already, to show them."""
@@ -42,7 +46,7 @@ def concerns(
         *tasks.missing_workers(queues),
         *tasks.silent_scheduler(now),
         *tasks.idle_schedules(),
-        *outlets.delivery_trouble(delivery),
+        *(concern for each in (delivery, *other_targets) for concern in outlets.delivery_trouble(each)),
         *feeds.troubled_feeds(now, most_feeds),
         *tasks.dead_letters(queues),
         *outlets.mirror_trouble(mirror),

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.template.defaultfilters import pluralize
 
 from dashboard.attention.concern import Concern, Kind
+from importer.delivery.models import DEFAULT
 from importer.delivery.status import DeliveryStatus
 from importer.mirror.status import MirrorStatus
 
@@ -13,9 +14,15 @@ LONGEST_MIRROR_LAG = timedelta(minutes=2)
 
 
 def delivery_trouble(delivery: DeliveryStatus) -> Iterator[Concern]:
+    name, is_default = delivery.target, delivery.target == DEFAULT
+    to_whom, option = ("", "") if is_default else (f" to {name}", f" --target {name}")
     if delivery.blocked and not delivery.paused:
-        cause = delivery.waiting or ""
-        yield Concern(Kind.DELIVERY, "The delivery is blocked", cause, "jobmill delivery check")
+        title, cause = f"The delivery{to_whom} is blocked", delivery.waiting or ""
+        yield Concern(Kind.DELIVERY, title, cause, f"jobmill delivery check{option}", name)
+    if failed := delivery.failed:
+        title = f"{failed:,} {delivery.unit}{pluralize(failed)} could not be delivered{to_whom}"
+        cause = "Each record has the answer that it got. Nothing is sent again until you retry it."
+        yield Concern(Kind.FAILED_DELIVERIES, title, cause, f"jobmill delivery status{option}", name)
 
 
 def mirror_trouble(mirror: MirrorStatus) -> Iterator[Concern]:

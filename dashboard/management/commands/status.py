@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from dashboard.attention import concerns
-from importer.delivery.status import delivery_status
+from importer.delivery.status import DeliveryStatus, every_status
 from importer.feeds.models import Feed
 from importer.listings import rederivation
 from importer.listings.followers.registry import backlogs
@@ -28,8 +28,8 @@ class Command(JobmillCommand):
 
     def handle(self, as_json: bool, **options: Any) -> None:
         now = timezone.now()
-        delivery, mirror = delivery_status(now), mirror_status()
-        attention = concerns(now, counts.queue_stats(), delivery, mirror)
+        (delivery, *others), mirror = every_status(now), mirror_status()
+        attention = concerns(now, counts.queue_stats(), delivery, mirror, other_targets=others)
         feeds = Feed.objects.aggregate(
             active=Count("pk", filter=Q(paused=False)),
             paused=Count("pk", filter=Q(paused=True)),
@@ -50,21 +50,22 @@ class Command(JobmillCommand):
                     "leader": counts.leader_name(),
                     "lastTickAt": counts.last_tick_at(),
                     "delivery": delivery.as_json(),
+                    "targets": {each.target: each.as_json() for each in others},
                     "mirror": mirror.as_json(),
                     "followers": {name: backlog.as_json() for name, backlog in followers.items()},
                     "deriving": deriving and deriving._asdict(),
                 }
             )
             return
-        quota = "" if delivery.quota is None else f" of {delivery.quota:,}"
         self.write_facts(
             {
                 "Feeds": _in_words(feeds),
                 "Listings": _in_words(listings),
                 "Tasks": _in_words(tasks),
                 "Workers": workers,
-                "Delivery": f"{delivery.pending:,} pending, {delivery.sent:,}{quota} sent today",
+                "Delivery": _sending(delivery),
                 "Window": delivery.window,
+                **{f"To {each.target}": _sending(each) for each in others},
                 **{name.capitalize(): backlog.summary() for name, backlog in followers.items()},
                 "Mirror": mirror.summary(),
             }
@@ -74,6 +75,11 @@ class Command(JobmillCommand):
             self.stdout.write("\n".join(["", *map(printable, lines)]))
         if not attention:
             self.stdout.write("\nNothing needs attention.")
+
+
+def _sending(delivery: DeliveryStatus) -> str:
+    quota = "" if delivery.quota is None else f" of {delivery.quota:,}"
+    return f"{delivery.pending:,} pending, {delivery.sent:,}{quota} sent today"
 
 
 def _in_words(counts: dict[str, int]) -> str:

@@ -46,8 +46,8 @@ class Visitor(Client):
 @pytest.fixture(autouse=True)
 def _own_folders(settings, tmp_path, redis):
     for name in ("pending", "processed", "failed"):
-        setattr(settings, f"{name.upper()}_DIR", tmp_path / name)
-        (tmp_path / name).mkdir()
+        setattr(settings, f"{name.upper()}_DIR", tmp_path / "dashboard" / name)
+        (tmp_path / "dashboard" / name).mkdir(parents=True)
 
 
 @pytest.fixture

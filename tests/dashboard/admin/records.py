@@ -9,7 +9,9 @@ from django.utils import timezone
 
 from dashboard.admin.site import site
 from dashboard.api import tokens
+from importer.delivery import uploads
 from importer.delivery.models import Delivery
+from importer.delivery.targets import operations as targets
 from importer.feeds import operations
 from importer.feeds.models import Feed
 from importer.listings.models import Listing
@@ -33,7 +35,10 @@ def details():
 
 def forms():
     return [
-        *(f"/admin/{kind}/add/" for kind in ("feeds/feed", "scheduler/schedule", "api/token", "auth/user")),
+        *(
+            f"/admin/{kind}/add/"
+            for kind in ("feeds/feed", "scheduler/schedule", "api/token", "auth/user", "delivery/target")
+        ),
         *(f"/admin/feeds/feed/{feed.pk}/edit/" for feed in Feed.objects.all()[:1]),
         *(f"/admin/feeds/listing/{listing.pk}/correct/" for listing in Listing.objects.all()[:1]),
         *(f"/admin/scheduler/schedule/{schedule.pk}/edit/" for schedule in Schedule.objects.all()[:1]),
@@ -93,6 +98,9 @@ def furnish(server, batch="a"):
     imported_feed(server, f"feed_{batch}", f"Baker {batch}", f"Smith {batch}")
     Listing.objects.update(company=MARKUP, location=MARKUP)  # As a feed that escapes its markup twice gives.
     failed_delivery(f"{batch}{MARKUP}.json", MARKUP)
+    if batch == "a":  # Each target has a status of its own to read, so more of them cost more queries.
+        targets.add("partner", url=server.url("/partner"), headers={"X-Key": "s3cret"})
+    uploads.receive(f"waiting {batch}{MARKUP}.json", b"{}")
     Worker.objects.create(
         name=f"worker-{batch}", host=MARKUP, pid=1, threads=8, queues=["default", "imports"]
     )

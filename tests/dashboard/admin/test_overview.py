@@ -90,7 +90,7 @@ def test_the_mirror_is_synced_on_request(operator):
 def test_figures_and_charts_come_from_the_records(viewer, server, settings):
     furnish(server)
     Day.objects.create(date=timezone.localdate() - timedelta(days=2), quota=50, sent=50, counts=True)
-    for n in range(120):
+    for n in range(119):  # One more waits already.
         (settings.PENDING_DIR / f"{n}.json").write_text("{}")
     shown = viewer.get("/admin/").context
     assert shown["active_listings"] == "2"
