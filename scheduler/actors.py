@@ -13,6 +13,7 @@ from scheduler.running import report_progress
 from scheduler.store import queries
 
 PRUNE_BATCH = 5_000
+HOURLY_TIMINGS_KEPT = timedelta(days=8)
 
 
 @dramatiq.actor(queue_name="system")
@@ -32,6 +33,7 @@ def send_tick(now: datetime) -> dramatiq.Message[Any]:
 def prune_tasks() -> int:
     """Delete old tasks that succeeded or were cancelled, with their attempts. Dead letters stay."""
     before = timezone.now() - timedelta(days=settings.TASK_RETENTION_DAYS)
+    queries.fold_old_timings(timezone.now() - HOURLY_TIMINGS_KEPT)
     pruned = 0
     while deleted := queries.prune(before, PRUNE_BATCH):
         pruned += deleted

@@ -1,20 +1,23 @@
 """What operators and programs do to tasks and queues."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 import dramatiq
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from scheduler.broker import ready_set
+from scheduler.broker import waking
 from scheduler.broker.durable import DurableBroker
-from scheduler.models import PausedQueue, Task
+from scheduler.models import Limit, PausedQueue, Task
+from scheduler.process.event_loop import outside_event_loop
 from scheduler.store import queries
 from scheduler.store.states import UNFINISHED, State
+from scheduler.workflows.finishing import cancel_what_waits_on
 
 OneTask = Task | dramatiq.Message[Any] | UUID | str
 Tasks = QuerySet[Task] | Iterable[OneTask] | OneTask
@@ -35,6 +38,7 @@ def send_many(
     return cast(DurableBroker, dramatiq.get_broker()).enqueue_many(messages, delay=milliseconds)
 
 
+@outside_event_loop
 def retry(tasks: Tasks) -> int:
     """Give dead letters a fresh set of attempts, and return how many are dead letters no more.
 
@@ -56,45 +60,45 @@ def retry(tasks: Tasks) -> int:
     return retried
 
 
+@outside_event_loop
 def dismiss(tasks: Tasks) -> int:
     """Cancel dead letters whose work is no longer needed. They keep their error and their attempts."""
-    return _select(tasks).filter(state=State.FAILED).update(state=State.CANCELLED)
+    return _end_dead_letters(tasks, lambda batch: batch.update(state=State.CANCELLED))
 
 
+@outside_event_loop
 def discard(tasks: Tasks) -> int:
     """Delete dead letters, with their attempts."""
-    dead = _select(tasks).filter(state=State.FAILED)
-    discarded = 0
-    while True:
-        with transaction.atomic():
-            batch = list(dead.select_for_update().values_list("pk", flat=True)[:BATCH])
-            if not batch:
-                return discarded
-            Task.objects.filter(pk__in=batch).only("pk").delete()
-        discarded += len(batch)
+    return _end_dead_letters(tasks, lambda batch: batch.only("pk").delete())
 
 
 def cancel(tasks: Tasks) -> int:
-    """Cancel waiting tasks now, and running ones at their next progress report."""
+    """Cancel waiting tasks now, running ones at their next progress report, and whatever waits on either."""
     return sum(stop(tasks))
 
 
+@outside_event_loop
 def stop(tasks: Tasks) -> Stopped:
     """Like `cancel`, but it tells the tasks that have ended from those that were only asked to stop."""
     ids = list(_select(tasks).filter(state__in=UNFINISHED).values_list("pk", flat=True))
+    states = []
     # One long statement would keep running tasks locked, and their leases from being renewed.
-    states = [
-        state for start in range(0, len(ids), BATCH) for state in queries.stop(ids[start : start + BATCH])
-    ]
+    for start in range(0, len(ids), BATCH):
+        with transaction.atomic():
+            changed = queries.stop(ids[start : start + BATCH])
+            cancelled = (task for task in changed if task.state == State.CANCELLED)
+            cancel_what_waits_on(
+                (task.encoded_message, task.workflow) for task in cancelled if task.encoded_message
+            )
+        states += [task.state for task in changed]
     return Stopped(states.count(State.CANCELLED), states.count(State.PROCESSING))
 
 
+@outside_event_loop
 def expedite(task: UUID | str) -> None:
     """Make a task that waits for its time ready now."""
     if _select(task).filter(state=State.SCHEDULED).update(state=State.ENQUEUED, run_at=Now()):
-        ready = _select(task).values_list("queue", "pk", "run_at")
-        offers = [queries.Hint(queue, pk, due.timestamp()) for queue, pk, due in ready]
-        transaction.on_commit(lambda: ready_set.offer(offers))
+        waking.wake_on_commit(set(_select(task).values_list("queue", flat=True)))
 
 
 def pause_queue(name: str) -> None:
@@ -103,11 +107,57 @@ def pause_queue(name: str) -> None:
 
 
 def resume_queue(name: str) -> None:
-    PausedQueue.objects.filter(name=name).delete()
+    if PausedQueue.objects.filter(name=name).delete()[0]:
+        waking.wake_on_commit({name})
+
+
+def set_limit(
+    *,
+    actor: str = "",
+    queue: str = "",
+    concurrency: int | None = None,
+    rate: int | None = None,
+    period: timedelta = timedelta(seconds=1),
+) -> Limit:
+    """Limit an actor or a queue across all workers, in place of any limit that it had. Raises ValidationError."""
+    values = {"concurrency": concurrency, "rate": rate, "period": period}
+    subject = _subject(actor, queue)
+    limit = Limit.objects.filter(**subject).first() or Limit(**subject)
+    vars(limit).update(values)
+    limit.full_clean()
+    limit.save()
+    return limit
+
+
+def remove_limit(*, actor: str = "", queue: str = "") -> bool:
+    """False if it had none."""
+    return bool(Limit.objects.filter(**_subject(actor, queue)).delete()[0])
+
+
+def _subject(actor: str, queue: str) -> dict[str, str]:
+    if bool(actor) == bool(queue):
+        raise ValidationError("Give either an actor or a queue.")
+    return {"scope": Limit.Scope.ACTOR if actor else Limit.Scope.QUEUE, "name": actor or queue}
+
+
+def _end_dead_letters(tasks: Tasks, end: Callable[[QuerySet[Task]], object]) -> int:
+    """They can no longer be retried, so the steps that wait on them are cancelled."""
+    dead = _select(tasks).filter(state=State.FAILED)
+    ended = 0
+    while True:
+        with transaction.atomic():
+            if not (ids := list(dead.select_for_update(of=["self"]).values_list("pk", flat=True)[:BATCH])):
+                return ended
+            batch = Task.objects.filter(pk__in=ids)
+            cancel_what_waits_on(
+                batch.filter(workflow__isnull=False).values_list("encoded_message", "workflow")
+            )
+            end(batch)
+        ended += len(ids)
 
 
 def _work_of(task: Task) -> tuple[object, ...]:
-    return task.actor, task.message.args, task.message.kwargs
+    return task.actor, task.workflow, task.message.args, task.message.kwargs
 
 
 def _select(tasks: Tasks) -> QuerySet[Task]:

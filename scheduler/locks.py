@@ -13,6 +13,7 @@ from redis.lock import Lock
 
 from scheduler.broker.redis_client import KEY_PREFIX, client
 from scheduler.errors import Defer
+from scheduler.run import current_run
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,9 @@ def limited(name: str, limit: int) -> Iterator[None]:
     try:
         lock = _take_place(name, limit)
     except RedisError as error:
-        # Workers start nothing without Redis, so this lets through only a command run by hand.
+        if (run := current_run()) and not run.is_inline:
+            raise Defer(random.uniform(2, 4), f"Waiting for Redis, which keeps the limit on {name}") from None
+        # A command run by hand is let through, since someone is waiting for it.
         logger.warning("Redis is away (%s), so the limit on %s is not applied.", error, name)
         lock = None
     if lock is None:
@@ -49,11 +52,11 @@ def _take_place(name: str, limit: int) -> Lock:
         lock: Lock = client().lock(key, timeout=settings.TASK_LEASE_SECONDS, thread_local=False)
         if lock.acquire(blocking=False):
             return lock
-    raise Defer(_join_crowd(name), f"Waiting for {name}")
+    raise Defer(_seconds_to_wait(name), f"Waiting for {name}")
 
 
-def _join_crowd(name: str) -> float:
-    """The seconds to wait: more when many others wait, so that their asking does not fill the workers."""
+def _seconds_to_wait(name: str) -> float:
+    """Longer when many others wait, so that their asking does not fill the workers."""
     key, now = f"{KEY_PREFIX}:crowd:{name}", time.time()
     client().zremrangebyscore(key, 0, now)
     seconds = random.uniform(0.5, 2) + client().zcard(key) / RETURNS_PER_SECOND

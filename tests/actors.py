@@ -55,3 +55,8 @@ async def echo_later(value):
 def spin():
     while True:
         time.sleep(0.01)
+
+
+@dramatiq.actor(store_results=True)
+def add(*numbers):
+    return sum(numbers)

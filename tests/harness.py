@@ -18,7 +18,7 @@ from django.db import connection
 from django.test import override_settings
 
 from config.local import servers, startup
-from scheduler.broker import redis_client
+from scheduler.broker import redis_client, waking
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -67,6 +67,7 @@ def using_redis(env):
             yield
         finally:
             redis_client.client.cache_clear()
+            waking.outage.clear()
 
 
 def work_off(*, ignore_delays=False, limit=1000):

@@ -1,32 +1,26 @@
-"""Workers, leases and how long history is kept."""
+"""Actors, workers, leases and how long history is kept. `scheduler.settings` explains each default."""
 
 from config import env
+from scheduler import settings as _default
 
-# Modules that hold your own actors.
 JOBMILL_ACTOR_MODULES = env.words("JOBMILL_ACTOR_MODULES")
 
-# The processes that `rundramatiq` starts, and how many tasks each runs at once.
-WORKER_PROCESSES = env.number("WORKER_PROCESSES", 2, least=1)
-WORKER_THREADS = env.number("WORKER_THREADS", 8, least=1)
+WORKER_PROCESSES = env.number("WORKER_PROCESSES", _default.WORKER_PROCESSES, least=1)
+WORKER_THREADS = env.number("WORKER_THREADS", _default.WORKER_THREADS, least=1)
 
-# A worker that is silent for this long is taken for dead, and its tasks run elsewhere.
-TASK_LEASE_SECONDS = env.number("TASK_LEASE_SECONDS", 15.0, least=1)
-# How often the leader looks for expired leases, due tasks and hints that Redis lost.
-TASK_SWEEP_SECONDS = env.number("TASK_SWEEP_SECONDS", 1.0, least=0.05, most=60)
-# How long a worker that is told to stop lets its tasks finish.
-TASK_DRAIN_SECONDS = env.number("TASK_DRAIN_SECONDS", 20.0)
-# The most task ids that Redis holds for one queue.
-TASK_WINDOW = env.number("TASK_WINDOW", 10_000, least=10)
-# How long succeeded and cancelled tasks are kept, and with them their idempotency keys.
-TASK_RETENTION_DAYS = env.number("TASK_RETENTION_DAYS", 7.0, least=0.01, most=36_500)
+TASK_LEASE_SECONDS = env.number("TASK_LEASE_SECONDS", _default.TASK_LEASE_SECONDS, least=1)
+TASK_SWEEP_SECONDS = env.number("TASK_SWEEP_SECONDS", _default.TASK_SWEEP_SECONDS, least=0.05, most=60)
+TASK_DRAIN_SECONDS = env.number("TASK_DRAIN_SECONDS", _default.TASK_DRAIN_SECONDS)
+TASK_CLAIM_AHEAD = env.number("TASK_CLAIM_AHEAD", _default.TASK_CLAIM_AHEAD, most=1_000)
+TASK_RETENTION_DAYS = env.number("TASK_RETENTION_DAYS", _default.TASK_RETENTION_DAYS, least=0.01, most=36_500)
+TASK_WAKER = _default.TASK_WAKER
+TASK_WINDOW = env.number("TASK_WINDOW", _default.TASK_WINDOW, least=10)
 
-DRAMATIQ_BROKER = {
-    "BROKER": "scheduler.broker.durable.DurableBroker",
-    "MIDDLEWARE": [
-        "scheduler.worker.middleware.TaskMiddleware",
-        "dramatiq.middleware.CurrentMessage",
-        "dramatiq.middleware.AsyncIO",
-    ],
+# These are django-dramatiq's own settings.
+DRAMATIQ_BROKER = _default.DRAMATIQ_BROKER | {
+    "MIDDLEWARE": [*_default.DRAMATIQ_BROKER["MIDDLEWARE"], *env.words("DRAMATIQ_MIDDLEWARE")]
 }
-# django-dramatiq builds the broker. Its own task table is not used.
-MIGRATION_MODULES = {"django_dramatiq": None}
+DRAMATIQ_AUTODISCOVER_MODULES = env.words("DRAMATIQ_AUTODISCOVER_MODULES", "tasks")
+DRAMATIQ_IGNORED_MODULES = env.words("DRAMATIQ_IGNORED_MODULES")
+DRAMATIQ_ENCODER = env.text("DRAMATIQ_ENCODER", "dramatiq.JSONEncoder")
+MIGRATION_MODULES = _default.MIGRATION_MODULES

@@ -7,11 +7,18 @@ from typing import Any
 
 from django.db.models import Sum
 from django.utils import timezone
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric, SummaryMetricFamily
+from prometheus_client.core import (
+    CounterMetricFamily,
+    GaugeMetricFamily,
+    HistogramMetricFamily,
+    Metric,
+    SummaryMetricFamily,
+)
 from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 from redis import RedisError
 
-from importer.delivery.status import delivery_status
+from importer.delivery.status import delivery_status, every_status
 from importer.feeds import history
 from importer.feeds.models import Feed
 from importer.feeds.models.imports import COUNTS
@@ -19,7 +26,7 @@ from importer.mirror.status import mirror_status
 from scheduler.broker import redis_client
 from scheduler.models import AttemptTotal, Worker
 from scheduler.process.registry import URGENT_QUEUES, actors
-from scheduler.store import counts
+from scheduler.store import counts, timings
 from scheduler.store.states import Outcome, State
 
 # A value for each label, or for each tuple of labels.
@@ -29,7 +36,17 @@ Values = Mapping[Any, float]
 class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         now = timezone.now()
-        for group in (_queues, _attempts, _processes, _imports, _feeds, _delivery, _mirror):
+        for group in (
+            _queues,
+            _attempts,
+            _timings,
+            _processes,
+            _imports,
+            _feeds,
+            _delivery,
+            _targets,
+            _mirror,
+        ):
             yield from group(now)
 
 
@@ -69,6 +86,19 @@ def _attempts(now: datetime) -> Iterator[Metric]:
     for labels, (attempts, seconds) in totals.items():
         metric.add_metric(labels, attempts, seconds)
     yield metric
+
+
+def _timings(now: datetime) -> Iterator[Metric]:
+    for measure, text in (
+        ("duration", "How long attempts ran."),
+        ("wait", "How long attempts waited to start, once they were due."),
+    ):
+        metric = HistogramMetricFamily(f"jobmill_task_{measure}_seconds", text, labels=["actor"])
+        histograms = timings.by_actor(measure)
+        for actor in sorted({*actors(), *histograms}):
+            buckets = [(floatToGoString(bound), count) for bound, count in histograms[actor].cumulative()]
+            metric.add_metric([actor], buckets, histograms[actor].seconds)
+        yield metric
 
 
 def _processes(now: datetime) -> Iterator[Metric]:
@@ -118,6 +148,20 @@ def _delivery(now: datetime) -> Iterator[Metric]:
     yield gauge("delivery_pending_files", "Files that wait to be sent.", status.pending)
     yield gauge("delivery_paused", "1 while the delivery is paused.", status.paused)
     yield gauge("delivery_blocked", "1 while the API or a folder stops the delivery.", status.blocked)
+
+
+def _targets(now: datetime) -> Iterator[Metric]:
+    statuses = every_status(now)
+    quotas = {each.target: math.inf if each.quota is None else each.quota for each in statuses}
+    yield gauge("target_quota", "Requests allowed today.", quotas, "target")
+    for name, text in (
+        ("sent", "Requests made today."),
+        ("pending", "Files or events that wait to be sent."),
+        ("failed", "Failed deliveries that need a person."),
+        ("paused", "1 while sending is paused."),
+        ("blocked", "1 while the API or a folder stops the sending."),
+    ):
+        yield gauge(f"target_{name}", text, {each.target: getattr(each, name) for each in statuses}, "target")
 
 
 def _mirror(now: datetime) -> Iterator[Metric]:

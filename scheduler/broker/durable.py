@@ -1,31 +1,50 @@
-"""The Dramatiq broker: a send is a row in the caller's transaction, and a hint to Redis on commit."""
+"""The Dramatiq broker: a send is a row in the caller's transaction, and a wake-up when that commits.
 
+django-dramatiq builds the broker and its middleware while the apps load, so neither can import a model.
+"""
+
+import time
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
-from functools import partial
 from itertools import islice
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.utils.timezone import is_aware
-from dramatiq import Broker, Consumer, Message, Middleware
+from dramatiq import Broker, Consumer, Message, Middleware, QueueJoinTimeout
+from dramatiq.results import ResultBackend, Results
 
-from scheduler.broker import ready_set
+from scheduler.broker import builtin_middleware, groups
+from scheduler.broker.results import TaskResults
+from scheduler.broker.rows import NewTask, new_task
+from scheduler.broker.storing import INSERT_BATCH, store
+from scheduler.process.event_loop import outside_event_loop
 from scheduler.store import queries
 
-INSERT_BATCH = 2_000
-LONGEST_KEY = 500
-# These options become columns of the task, and are left out of the stored message.
-COLUMN_OPTIONS = ("idempotency_key", "no_overlap_key", "run_at", "schedule")
-# Their middleware sends after the task has ended, outside any transaction, so a crash would lose them.
-CHAINING_OPTIONS = ("pipe_target", "on_success", "on_failure", "on_retry_exhausted", "group_completion_uuid")
+JOIN_POLL_SECONDS = 0.02
 
 
 class DurableBroker(Broker):
     def __init__(self, middleware: list[Middleware]) -> None:
-        super().__init__(middleware=middleware)
+        # The options that an actor has unless it, or its message, gives others.
+        self.default_options: dict[str, Any] = {}
         self.consumer_factory: Callable[[str], Consumer] | None = None
+        super().__init__(middleware=[*middleware, groups.DurableGroups(self)])
+
+    def add_middleware(
+        self,
+        middleware: Middleware,
+        *,
+        before: type[Middleware] | None = None,
+        after: type[Middleware] | None = None,
+    ) -> None:
+        """Stock middleware whose work the broker does itself only gives its settings, or that work would double."""
+        if builtin_middleware.covers(type(middleware)):
+            self.default_options |= builtin_middleware.defaults_of(middleware)
+            self.actor_options |= middleware.actor_options
+        elif builtin_middleware.covers(before or after):
+            super().add_middleware(middleware)
+        else:
+            super().add_middleware(middleware, before=before, after=after)
 
     def declare_queue(self, queue_name: str) -> None:
         """Unlike the stock broker, add no delay queue: a delay is a SCHEDULED row."""
@@ -36,57 +55,58 @@ class DurableBroker(Broker):
 
     def consume(self, queue_name: str, prefetch: int = 1, timeout: int = 5000) -> Consumer:
         if not self.consumer_factory:
-            raise RuntimeError("Start workers with `jobmill rundramatiq`, which keeps their leases.")
+            raise RuntimeError("Only a dramatiq.Worker can consume, with TaskMiddleware to keep its leases.")
         return self.consumer_factory(queue_name)
 
+    @outside_event_loop
     def enqueue(self, message: Message[Any], *, delay: int | None = None) -> Message[Any]:
-        return self._store([message], delay)[0]
+        if sending := groups.being_sent.get():
+            sending.tasks.append(self.prepare(message, delay, sending.workflow))
+            return message
+        return self.send_prepared([self.prepare(message, delay)])[0]
 
+    @outside_event_loop
     def enqueue_many(
         self, messages: Iterable[Message[Any]], *, delay: int | None = None
     ) -> list[Message[Any]]:
         stored: list[Message[Any]] = []
         remaining = iter(messages)
         with transaction.atomic():
-            while batch := list(islice(remaining, INSERT_BATCH)):
-                stored += self._store(batch, delay)
+            while batch := [self.prepare(message, delay) for message in islice(remaining, INSERT_BATCH)]:
+                stored += self.send_prepared(batch)
         return stored
 
-    def _store(self, messages: Sequence[Message[Any]], delay: int | None) -> list[Message[Any]]:
-        """Each message comes back with the id of its task, which is an older one's if a key was taken."""
-        rows = [_row(message, delay) for message in messages]
-        inserted = queries.insert(rows)
-        if ready := [hint for hint in inserted.values() if hint]:
-            transaction.on_commit(partial(ready_set.offer, ready))
-        stored = []
-        for message, row in zip(messages, rows, strict=True):
-            if UUID(message.message_id) in inserted:
-                stored.append(message)
-            elif holder := queries.holder(row):
-                stored.append(message.copy(message_id=str(holder)))
-            else:  # The holder of the no-overlap key has just finished.
-                stored += self._store([message], delay)
-        return stored
+    def prepare(
+        self, message: Message[Any], delay: int | None, workflow: UUID | str | None = None
+    ) -> NewTask:
+        """The half of a send that needs no database. It raises whatever is wrong with the message."""
+        self.emit_before("enqueue", message, delay)
+        return new_task(message, delay, self.actors.get(message.actor_name), workflow)
 
+    def send_prepared(self, tasks: Sequence[NewTask]) -> list[Message[Any]]:
+        messages = store(tasks)
+        for message, task in zip(messages, tasks, strict=True):
+            self.emit_after("enqueue", message, task.delay)
+        return messages
 
-def _row(message: Message[Any], delay: int | None) -> dict[str, Any]:
-    options = dict(message.options)
-    if any(options.get(name) for name in CHAINING_OPTIONS):
-        raise ValueError("Pipelines and callbacks are not supported. Send the next task from the actor.")
-    if "eta" in options:
-        raise ValueError("The eta option is not supported. Give a delay, or run_at.")
-    row = {name: options.pop(name, None) for name in COLUMN_OPTIONS}
-    if row["run_at"] is not None and not (isinstance(row["run_at"], datetime) and is_aware(row["run_at"])):
-        raise ValueError("run_at must be a datetime with a time zone.")
-    for name in ("idempotency_key", "no_overlap_key"):
-        key = row[name] = None if row[name] in (None, "") else str(row[name])
-        if key and (len(key) > LONGEST_KEY or not key.isprintable()):
-            raise ValueError(f"The {name} must be printable text of at most {LONGEST_KEY} characters.")
-    return row | {
-        "id": message.message_id,
-        "actor": message.actor_name,
-        "queue": message.queue_name,
-        "schedule": row["schedule"] or "",
-        "delay": (delay or 0) / 1000,
-        "encoded_message": message._replace(options=options).encode().decode(),
-    }
+    def get_results_backend(self) -> ResultBackend:
+        """The tasks' own rows, unless the project has set up a backend of its own."""
+        return next((each.backend for each in self.middleware if isinstance(each, Results)), TaskResults())
+
+    def flush(self, queue_name: str) -> None:
+        """Delete the queue's waiting tasks and dead letters."""
+        queries.flush(queue_name)
+
+    def flush_all(self) -> None:
+        for queue_name in self.queues:
+            self.flush(queue_name)
+
+    def join(self, queue_name: str, *, timeout: int | None = None, fail_fast: bool | None = None) -> None:
+        """For tests: wait until each task of the queue has ended. With `fail_fast`, a dead letter then raises."""
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout / 1000)
+        while queries.has_unfinished(queue_name):
+            if time.monotonic() >= deadline:
+                raise QueueJoinTimeout(queue_name)
+            time.sleep(JOIN_POLL_SECONDS)
+        if fail_fast and (dead := queries.first_dead_letter(queue_name)):
+            raise RuntimeError(f"A task became a dead letter. {dead}")

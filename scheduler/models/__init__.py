@@ -1,7 +1,21 @@
 """The scheduler's tables."""
 
+from scheduler.models.limits import Limit
 from scheduler.models.schedules import Schedule
-from scheduler.models.tasks import Attempt, AttemptTotal, Task, TaskCount
+from scheduler.models.tasks import Attempt, OpenGroup, Task
+from scheduler.models.totals import AttemptTotal, TaskCount, TimingTotal
 from scheduler.models.workers import Leader, PausedQueue, Worker
 
-__all__ = ["Attempt", "AttemptTotal", "Leader", "PausedQueue", "Schedule", "Task", "TaskCount", "Worker"]
+__all__ = [
+    "Attempt",
+    "AttemptTotal",
+    "Leader",
+    "Limit",
+    "OpenGroup",
+    "PausedQueue",
+    "Schedule",
+    "Task",
+    "TaskCount",
+    "TimingTotal",
+    "Worker",
+]

@@ -1,4 +1,4 @@
-"""Tasks, their attempts, and running totals of both."""
+"""Tasks, their attempts, and the groups that wait for them."""
 
 import json
 from functools import cached_property
@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from dramatiq import Message
 
+from scheduler.store.encoding import decode_message
 from scheduler.store.states import UNFINISHED, Outcome, State
 
 
@@ -24,6 +25,10 @@ class Task(models.Model):
     idempotency_key = models.TextField(null=True, blank=True)
     no_overlap_key = models.TextField(null=True, blank=True)
     schedule = models.TextField(db_default="", blank=True)
+    priority = models.IntegerField(db_default=0, help_text="Lower runs first.")
+    workflow = models.UUIDField(
+        null=True, blank=True, help_text="Shared by the tasks of a pipeline or group."
+    )
 
     created_at = models.DateTimeField(db_default=Now())
     run_at = models.DateTimeField("due at", db_default=Now())
@@ -36,12 +41,15 @@ class Task(models.Model):
     token = models.UUIDField(null=True, blank=True, help_text="Only the run that holds it may write.")
     lease_until = models.DateTimeField(null=True, blank=True)
     runs_alone = models.BooleanField(db_default=False)
+    # True while the task is claimed but not known to have started, and after its worker died in that state.
+    claimed_ahead = models.BooleanField(db_default=False)
     cancel_requested = models.BooleanField(db_default=False)
 
     progress_done = models.BigIntegerField(null=True, blank=True)
     progress_total = models.BigIntegerField(null=True, blank=True)
     progress_text = models.TextField(db_default="", blank=True)
     encoded_result = models.TextField(null=True, blank=True)
+    result_expires_at = models.DateTimeField(null=True, blank=True, help_text="Set by store_results.")
     error = models.TextField(db_default="", blank=True)
 
     class Meta:
@@ -65,6 +73,19 @@ class Task(models.Model):
         ]
         indexes = [
             models.Index(name="task_ready", fields=["queue", "run_at"], condition=Q(state=State.ENQUEUED)),
+            # Claims read these two: the first in general, and the second while a limit applies.
+            models.Index(
+                name="task_in_order",
+                fields=["queue", "priority", "run_at"],
+                condition=Q(state=State.ENQUEUED),
+            ),
+            models.Index(
+                name="task_in_order_by_actor",
+                fields=["queue", "actor", "priority", "run_at"],
+                condition=Q(state=State.ENQUEUED),
+            ),
+            models.Index(name="task_by_workflow", fields=["workflow"], condition=Q(workflow__isnull=False)),
+            models.Index(name="task_by_schedule", fields=["schedule", "run_at"], condition=~Q(schedule="")),
             models.Index(name="task_by_state", fields=["state", "run_at"]),
             models.Index(name="task_by_actor", fields=["actor", "run_at"]),
             # With the queue in it, a list finds the tasks of a quiet queue without reading the table.
@@ -76,7 +97,7 @@ class Task(models.Model):
 
     @cached_property
     def message(self) -> Message[Any]:
-        return Message.decode(self.encoded_message.encode())
+        return decode_message(self.encoded_message)
 
     @property
     def result(self) -> Any:
@@ -90,6 +111,8 @@ class Task(models.Model):
             "state": self.state.lower(),
             "args": list(self.message.args),
             "kwargs": self.message.kwargs,
+            "priority": self.priority,
+            "workflow": self.workflow and str(self.workflow),
             "attempts": self.attempts,
             "crashes": self.crashes,
             "progress": {
@@ -124,19 +147,8 @@ class Attempt(models.Model):
         return f"{self.outcome} on {self.worker}"
 
 
-class TaskCount(models.Model):
-    """A change in the number of tasks, appended by triggers. Sums are exact, and no writer waits."""
+class OpenGroup(models.Model):
+    """A group whose completion callbacks wait. The row goes when they are sent or cancelled."""
 
-    queue = models.TextField()
-    state = models.TextField(choices=State.choices)
-    tasks = models.BigIntegerField()
-
-
-class AttemptTotal(models.Model):
-    """Attempts by the hour in which they ended. Pruning leaves these, and rows of one hour add up."""
-
-    hour = models.DateTimeField(db_index=True)
-    actor = models.TextField()
-    outcome = models.TextField(choices=Outcome.choices)
-    attempts = models.BigIntegerField()
-    seconds = models.FloatField()
+    id = models.UUIDField(primary_key=True)
+    remaining = models.IntegerField(help_text="The members that have not succeeded yet.")

@@ -1,4 +1,4 @@
-"""Who is working, who leads, and which queues rest."""
+"""The worker processes, their leader, and the queues that are paused."""
 
 from datetime import timedelta
 
@@ -20,6 +20,8 @@ class Worker(models.Model):
     pid = models.IntegerField()
     threads = models.IntegerField()
     queues = models.JSONField(default=list)
+    # The server process of its heartbeat's connection, which ends when the worker does. Null behind a pooler.
+    backend_pid = models.IntegerField(null=True, blank=True)
     started_at = models.DateTimeField(db_default=Now())
     seen_at = models.DateTimeField(db_default=Now())
 

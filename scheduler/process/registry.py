@@ -1,9 +1,10 @@
-"""Finds the actors: each app's `actors` module, and the user's own."""
+"""Finds the actors: each app's `actors` and `tasks` modules, and those of JOBMILL_ACTOR_MODULES."""
 
 import inspect
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from io import StringIO
 from typing import Any
 
 import dramatiq
@@ -35,6 +36,7 @@ def check_arguments(actor_name: str, args: Sequence[Any], kwargs: Mapping[str, A
 @cache
 def _import_actor_modules() -> None:
     autodiscover_modules("actors")
+    _import_task_modules()
     for module in settings.JOBMILL_ACTOR_MODULES:
         try:
             import_module(module)
@@ -42,3 +44,15 @@ def _import_actor_modules() -> None:
             raise ImproperlyConfigured(
                 f"JOBMILL_ACTOR_MODULES names {module}, which fails to import: {type(error).__name__}: {error}"
             ) from error
+
+
+def _import_task_modules() -> None:
+    """django-dramatiq finds them, by its DRAMATIQ_AUTODISCOVER_MODULES and DRAMATIQ_IGNORED_MODULES."""
+    from django_dramatiq.management.commands.rundramatiq import Command
+
+    broker = dramatiq.get_broker()
+    for module in Command(stdout=StringIO()).discover_tasks_modules():
+        if not module.startswith("django_dramatiq."):
+            import_module(module)
+    # It always imports an actor of its own, which prunes a table that Jobmill does not have.
+    broker.actors.pop("delete_old_tasks", None)

@@ -3,6 +3,7 @@
 import ctypes
 import logging
 import os
+import secrets
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 
 logger = logging.getLogger(__name__)
 
+# A child finds a random tag in this variable, which becomes part of a worker's name.
 SUPERVISED = "JOBMILL_SUPERVISED"
 POLL_SECONDS = 0.25
 LONGEST_RESTART_DELAY = 5
@@ -44,9 +46,14 @@ class Child:
     process: subprocess.Popen[bytes] | None = None
     start_at: float = 0
     restart_delay: float = 0
+    # Called with the pid and tag of a process that has ended, once its successor is on the way.
+    on_exit: Callable[[int, str], None] | None = None
+    tag: str = ""
 
     def keep_running(self, now: float) -> None:
+        ended = None
         if self.process and self.process.poll() is not None:
+            ended = (self.process.pid, self.tag)
             ran_briefly = now - self.start_at < 2 * LONGEST_RESTART_DELAY
             self.restart_delay = (
                 min(2 * self.restart_delay or POLL_SECONDS, LONGEST_RESTART_DELAY) if ran_briefly else 0
@@ -54,13 +61,15 @@ class Child:
             logger.warning("The %s ended with code %s. Restarting it.", self.name, self.process.returncode)
             self.process, self.start_at = None, now + self.restart_delay
         if not self.process and now >= self.start_at:
-            self.start_at = now
+            self.start_at, self.tag = now, secrets.token_hex(2)
             self.process = subprocess.Popen(
                 [sys.executable, sys.argv[0], *self.arguments],
-                env=os.environ | {SUPERVISED: "1"},
+                env=os.environ | {SUPERVISED: self.tag},
                 stdin=subprocess.DEVNULL,
                 preexec_fn=_end_with_parent,
             )
+        if ended and self.on_exit:
+            self.on_exit(*ended)
 
 
 def supervise(

@@ -1,6 +1,7 @@
 """What becomes of a task when a run ends. Pure decisions."""
 
 import json
+import logging
 import random
 import traceback
 from collections.abc import Mapping
@@ -11,7 +12,10 @@ from dramatiq import Retry
 from dramatiq.middleware import Shutdown
 
 from scheduler.errors import Cancelled, Defer, Fail, LeaseLost
+from scheduler.store.encoding import encode_result, encode_result_exactly
 from scheduler.store.states import Outcome, State
+
+logger = logging.getLogger(__name__)
 
 DEFAULT_OPTIONS = {
     "max_retries": 2,
@@ -22,6 +26,8 @@ DEFAULT_OPTIONS = {
     "time_limit": 600_000,
 }
 LONGEST_RESULT = 65_536
+# For a result that a program asked for, with `store_results` or as the next step's argument.
+LONGEST_WHOLE_RESULT = 16 * 2**20
 LONGEST_ERROR = 1_000
 LONGEST_TRACEBACK = 20_000
 LONGEST_DELAY = 366 * 86_400
@@ -31,15 +37,28 @@ CRASHES_BEFORE_ISOLATION = 2
 
 @dataclass(frozen=True)
 class Ending:
+    """How a run ended, and the state in which that leaves its task."""
+
     outcome: Outcome
     state: State
     delay: float = 0
     result: str | None = None
     error: str = ""
     traceback: str = ""
+    # How long `get_result` may give the result. None if it was not asked for, or cannot be kept whole.
+    result_seconds: float | None = None
+    unstarted: bool = False
+    # It failed, and had used all of its retries.
+    is_exhausted: bool = False
+
+    def as_row(self) -> dict[str, Any]:
+        """The fields that are set. A short row is quicker to send and to parse."""
+        return {name: value for name, value in vars(self).items() if value} | {"delay": self.delay}
 
 
 INTERRUPTED = Ending(Outcome.INTERRUPTED, State.SCHEDULED)
+UNSTARTED = Ending(Outcome.DEFERRED, State.SCHEDULED, unstarted=True)
+_NO_RESULT = Ending(Outcome.SUCCEEDED, State.SUCCEEDED)
 
 
 def escape_for_postgres(text: str, longest: int) -> str:
@@ -47,14 +66,24 @@ def escape_for_postgres(text: str, longest: int) -> str:
     return text[:longest].replace("\x00", "\\x00").encode(errors="backslashreplace").decode()
 
 
-def after_success(result: object) -> Ending:
+def after_success(result: object, store_seconds: float | None = None) -> Ending:
+    """Every result is kept for people to read. With `store_seconds` it is kept whole, for `get_result`."""
+    if store_seconds is not None:
+        try:
+            if len(encoded := encode_result_exactly(result)) > LONGEST_WHOLE_RESULT:
+                raise ValueError(f"it is longer than {LONGEST_WHOLE_RESULT:,} characters")
+            return replace(_NO_RESULT, result=encoded, result_seconds=_bounded(store_seconds))
+        except Exception as error:
+            logger.error("The result cannot be stored for get_result: %s", text_of(error))
+    if result is None:
+        return _NO_RESULT
     try:
-        encoded = json.dumps(result, default=str, allow_nan=False)
+        encoded = encode_result(result)
     except Exception:  # The result's own __str__ may raise anything.
         encoded = json.dumps(f"(a {type(result).__name__} that JSON cannot hold)")
     if len(encoded) > LONGEST_RESULT:
         encoded = json.dumps({"truncated": True, "length": len(encoded), "start": encoded[:1_000]})
-    return Ending(Outcome.SUCCEEDED, State.SUCCEEDED, result=None if result is None else encoded)
+    return Ending(Outcome.SUCCEEDED, State.SUCCEEDED, result=encoded)
 
 
 def after_exception(error: BaseException, attempt: int, options: Mapping[str, Any]) -> Ending:
@@ -64,12 +93,19 @@ def after_exception(error: BaseException, attempt: int, options: Mapping[str, An
         return Ending(Outcome.CANCELLED, State.CANCELLED)
     if isinstance(error, Defer):
         return deferred(error.seconds, error.reason)
-    failure = failed(f"{type(error).__name__}: {error}".removesuffix(": "), _traceback(error))
-    if not _is_retried(error, attempt - 1, options):
+    failure = failed(describe(error), _traceback(error))
+    if isinstance(error, Fail) or (options["throws"] and isinstance(error, options["throws"])):
         return failure
+    if not _has_retries_left(error, attempt - 1, options):
+        return replace(failure, is_exhausted=True)
     if isinstance(error, Retry) and error.delay is not None:
         return replace(failure, state=State.SCHEDULED, delay=_bounded(error.delay / 1000))
     return replace(failure, state=State.SCHEDULED, delay=_bounded(_backoff_seconds(attempt, options)))
+
+
+def after_message_fail(reason: BaseException | None) -> Ending:
+    """The actor or a middleware called `message.fail()`, which asks for a dead letter."""
+    return failed("message.fail() was called." if reason is None else describe(reason))
 
 
 def after_crash(worker: str, *, ran_alone: bool, delay: float) -> Ending:
@@ -94,9 +130,18 @@ def failed(error: str, trace: str = "") -> Ending:
     )
 
 
-def _is_retried(error: BaseException, retries: int, options: Mapping[str, Any]) -> bool:
-    if isinstance(error, Fail) or (options["throws"] and isinstance(error, options["throws"])):
-        return False
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {text_of(error)}".removesuffix(": ")
+
+
+def text_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "(its text cannot be shown)"
+
+
+def _has_retries_left(error: BaseException, retries: int, options: Mapping[str, Any]) -> bool:
     if options["retry_when"]:
         return bool(options["retry_when"](retries, error))
     return options["max_retries"] is None or retries < options["max_retries"]

@@ -13,14 +13,26 @@ Row = Mapping[str, Any]
 LEASE_END = "clock_timestamp() + make_interval(secs => %(lease)s)"
 # With this, PostgreSQL ends the transaction of a process that freezes, which frees its locks.
 LIMIT_IDLE_TIME = "set_config('idle_in_transaction_session_timeout', (%(lease)s * 1000)::int::text, true)"
+# A queue fills and empties faster than its statistics follow, and the planner then takes a million rows for a
+# few. So the hot statements rule out the kinds of plan that are only quick on a few.
+WHOLE_TABLE_JOINS = ("hashjoin", "mergejoin")
+SORTS = ("sort", "incremental_sort")
+# The ready tasks of the actor `name` in a queue. Given as a range, the actor is part of the order, so that only
+# the index by actor will do. On an equality the planner may walk past every other actor's tasks instead.
+READY_OF_ACTOR = """
+    FROM scheduler_task WHERE state = 'ENQUEUED' AND queue = %(queue)s AND actor BETWEEN name AND name
+    ORDER BY actor, priority, run_at"""
 
 
-def fetch(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
-    """The rows of the last statement. Every statement may use the parameter `lease`."""
+def fetch(sql: str, *, without: Sequence[str] = (), **parameters: Any) -> list[tuple[Any, ...]]:
+    """Run one statement, which may use the parameter `lease`, planned `without` those kinds of step."""
+    statements = [*(f"SET LOCAL enable_{step} = off" for step in without), sql]
+    if without and connection.in_atomic_block:
+        statements += (f"SET LOCAL enable_{step} TO DEFAULT" for step in without)
     with connection.cursor() as cursor:
-        cursor.execute(sql, {"lease": settings.TASK_LEASE_SECONDS, **parameters})
-        while cursor.nextset():
-            pass
+        cursor.execute(";".join(statements), {"lease": settings.TASK_LEASE_SECONDS, **parameters})
+        for _ in without:
+            cursor.nextset()
         return cursor.fetchall() if cursor.description else []
 
 

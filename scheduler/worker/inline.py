@@ -1,21 +1,21 @@
-"""Runs a task in the calling thread, under the same claim and lease as in a worker."""
+"""Runs a task in the calling thread, under the same claim, lease and middleware as in a worker."""
 
+import inspect
 import time
 from typing import Any
 
 import dramatiq
 from django.db import transaction
-from dramatiq.middleware import TimeLimitExceeded
+from dramatiq.middleware import SkipMessage, TimeLimitExceeded
 
-from scheduler import running
 from scheduler.errors import AlreadyRunning
 from scheduler.models import Task
-from scheduler.running import Run
-from scheduler.store import queries
+from scheduler.process.event_loop import start_event_loop
+from scheduler.run import Run, record, refresh_connection
+from scheduler.store import outcomes, queries
 from scheduler.worker import sweep
-from scheduler.worker.leadership import process_name
+from scheduler.worker.leadership import process_name, renewal_seconds
 from scheduler.worker.loop import Loop
-from scheduler.worker.process import renewal_seconds
 
 
 def run_here(message: dramatiq.Message[Any]) -> Task:
@@ -42,16 +42,37 @@ def execute(run: Run) -> None:
         queries.renew([run.as_row()])
         return renewal_seconds()
 
+    run.is_inline = True
     keeper = Loop("The lease", keep_lease, first_wait=renewal_seconds())
     keeper.start()
     try:
-        run.begin()
-        run.end(dramatiq.get_broker().get_actor(run.actor_name)(*run.args, **run.kwargs), None)
-    except BaseException as error:
-        run.end(None, error)
-        if isinstance(error, KeyboardInterrupt):
-            raise
+        _process(run)
     finally:
         keeper.stop()
-        running.refresh_connection()
-        running.record([run])
+        refresh_connection()
+        run.settle(outcomes.INTERRUPTED)  # This changes nothing if the run has its ending.
+        record([run])
+
+
+def _process(run: Run) -> None:
+    """The steps of a Dramatiq worker thread."""
+    broker = dramatiq.get_broker()
+    try:
+        broker.emit_before("process_message", run)
+        actor = broker.get_actor(run.actor_name)
+        if inspect.iscoroutinefunction(inspect.unwrap(actor.fn)):
+            start_event_loop()
+        result = None if run.failed else actor(*run.args, **run.kwargs)
+        broker.emit_after("process_message", run, result=result)
+    except SkipMessage as skip:
+        run.stuff_exception(skip)
+        broker.emit_after("skip_message", run)
+    except BaseException as error:
+        run.stuff_exception(error)
+        broker.emit_after("process_message", run, exception=error)
+        if isinstance(error, KeyboardInterrupt):
+            raise
+    answer = "nack" if run.failed else "ack"
+    broker.emit_before(answer, run)
+    broker.emit_after(answer, run)
+    run.clear_exception()

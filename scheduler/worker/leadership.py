@@ -7,11 +7,14 @@ import secrets
 import socket
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from django.conf import settings
+from redis import RedisError
 
+from scheduler.broker import waking
 from scheduler.broker.stock_messages import StockMessageWatch
-from scheduler.models import Leader, Worker
+from scheduler.process.supervisor import SUPERVISED
 from scheduler.store import queries
 from scheduler.worker import sweep
 
@@ -23,7 +26,26 @@ SHORTEST_WAIT = 0.02
 
 def process_name() -> str:
     """The suffix tells a restarted container from its former self, which had the same host and pid."""
-    return f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
+    return name_of(os.getpid(), os.environ.get(SUPERVISED) or secrets.token_hex(2))
+
+
+def name_of(pid: int, suffix: str) -> str:
+    return f"{socket.gethostname()}:{pid}:{suffix}"
+
+
+def renewal_seconds() -> float:
+    """Progress is stored with each renewal, so this is also how fresh it is."""
+    return float(min(1, settings.TASK_LEASE_SECONDS / 6))
+
+
+def leader_seconds() -> float:
+    """The leader's own lease. A leader that was out of touch for this long distrusts what it then sees."""
+    return max(float(settings.TASK_LEASE_SECONDS) / 4, 3 * renewal_seconds())
+
+
+def disconnected_seconds() -> float:
+    """How long a worker may be both silent and disconnected. No stall that the leader overlooks is as long."""
+    return leader_seconds() + 2 * renewal_seconds()
 
 
 class Leadership:
@@ -35,13 +57,14 @@ class Leadership:
         self._last_beat: float | None = None
         self._rescue_from = 0.0
         self._tidy_from = 0.0
+        self._sweep_at = 0.0
         self._stock_messages = StockMessageWatch()
 
     def beat_if_due(self) -> None:
         lease = settings.TASK_LEASE_SECONDS
-        if self._last_beat and time.monotonic() - self._last_beat < lease / 6:
+        if self._last_beat and time.monotonic() - self._last_beat < renewal_seconds():
             return
-        leads = queries.heartbeat(self._row, leader_seconds=lease * 0.6)
+        leads = queries.heartbeat(self._row, leader_seconds=leader_seconds())
         now = time.monotonic()
         if self._last_beat is None:  # An outage may just have ended, and others be about to reconnect.
             self._rescue_from = now + lease / 3
@@ -52,27 +75,48 @@ class Leadership:
             logger.info("Worker %s is the leader.", self.name)
         self.is_leader = leads
 
+    def sweep_and_wait(self) -> float:
+        """A step of the sweep's loop. A task that falls due before the next sweep cuts the wait short."""
+        if not self.is_leader:
+            return min(float(settings.TASK_SWEEP_SECONDS), renewal_seconds() / 4)
+        if (left := self._sweep_at - time.monotonic()) <= 0 or waking.wait(waking.SWEEP, left):
+            self._sweep_at = time.monotonic() + self.sweep_if_leader()
+            return SHORTEST_WAIT
+        return 0
+
     def sweep_if_leader(self) -> float:
         """One sweep. Returns the seconds until the next, which is sooner if a task falls due."""
         interval: float = settings.TASK_SWEEP_SECONDS
         if not self.is_leader:
             return interval
-        now = time.monotonic()
-        if now >= self._rescue_from and not self._was_cut_off(now):
-            sweep.rescue()
+        self._rescue()
         sweep.promote()
-        if now >= self._tidy_from:
+        sweep.replenish()
+        if (now := time.monotonic()) >= self._tidy_from:
             self._tidy_from = now + SWEEPS_BETWEEN_TIDYING * interval
             sweep.tidy()
-            self._stock_messages.report_new()
-        sweep.replenish()
+            if not waking.outage.is_ongoing:
+                with suppress(RedisError):
+                    self._stock_messages.report_new()
         until_due = queries.seconds_until_next_due()
         return interval if until_due is None else min(interval, max(until_due, SHORTEST_WAIT))
 
     def resign(self) -> None:
-        Leader.objects.filter(worker=self.name).delete()
-        Worker.objects.filter(name=self.name).delete()
+        queries.unregister(self.name)
+
+    def _rescue(self) -> None:
+        """A stall of PostgreSQL, or of this process, makes live workers look dead. They get a lease to return."""
+        started = time.monotonic()
+
+        def can_judge() -> bool:
+            now = time.monotonic()
+            if now - started > leader_seconds():
+                self._rescue_from = now + settings.TASK_LEASE_SECONDS
+            return now >= self._rescue_from and not self._was_cut_off(now)
+
+        if can_judge():
+            sweep.rescue(disconnected_seconds=disconnected_seconds(), can_judge=can_judge)
 
     def _was_cut_off(self, now: float) -> bool:
         """If this worker could not reach PostgreSQL, others could not renew their leases either."""
-        return self._last_beat is not None and now - self._last_beat > settings.TASK_LEASE_SECONDS / 2
+        return self._last_beat is not None and now - self._last_beat > leader_seconds()

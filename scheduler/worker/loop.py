@@ -60,4 +60,5 @@ class Loop(threading.Thread):
 
     def stop(self) -> None:
         self.stopped.set()
-        self.join(timeout=2)
+        if self.is_alive():
+            self.join(timeout=2)

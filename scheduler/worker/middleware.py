@@ -1,20 +1,80 @@
-"""Ties Dramatiq's handling of a message to the run that was claimed for it."""
+"""Ties a Dramatiq worker to the tasks' rows: its start and end to the upkeep, and each message to its run."""
 
+import threading
+import time
+from contextlib import suppress
 from typing import Any, cast
 
-from dramatiq import Broker, MessageProxy, Middleware
+from django.db import connection, connections
+from dramatiq import Broker, Consumer, MessageProxy, Middleware, Worker
+from dramatiq.middleware import SkipMessage
 
-from scheduler.running import Run
+from scheduler.broker.durable import DurableBroker
+from scheduler.broker.rows import CALLBACK_OPTIONS
+from scheduler.process.event_loop import close_database_thread_connection, start_event_loop
+from scheduler.run import Run
+from scheduler.store import queries
 from scheduler.store.outcomes import DEFAULT_OPTIONS
+from scheduler.worker.loop import OUTAGES
+from scheduler.worker.upkeep import Upkeep
+
+OTHER_OPTIONS = (
+    "max_age",
+    "notify_shutdown",
+    "periodic",
+    "pipe_ignore",
+    "pipe_target",
+    "result_ttl",
+    "schedule",
+    "store_results",
+)
 
 
 class TaskMiddleware(Middleware):
+    def __init__(self) -> None:
+        self.upkeeps: dict[Worker, Upkeep] = {}
+
     @property
     def actor_options(self) -> set[str]:
-        return {*DEFAULT_OPTIONS, "periodic", "schedule"}
+        return {*DEFAULT_OPTIONS, *CALLBACK_OPTIONS, *OTHER_OPTIONS}
+
+    def before_worker_boot(self, broker: Broker, worker: Worker) -> None:
+        start_event_loop()
+        cast(DurableBroker, broker).consumer_factory = self._consumer
+        self.upkeeps[worker] = Upkeep(worker)
+        self.upkeeps[worker].start()
+
+    def before_worker_shutdown(self, broker: Broker, worker: Worker) -> None:
+        if upkeep := self.upkeeps.get(worker):
+            upkeep.begin_shutdown()
+
+    def after_worker_shutdown(self, broker: Broker, worker: Worker) -> None:
+        if upkeep := self.upkeeps.pop(worker, None):
+            upkeep.stop()
+        close_database_thread_connection()
+        # Dramatiq leaves this behind, and it would start a consumer for each queue that is declared later.
+        broker.middleware = [
+            each for each in broker.middleware if getattr(each, "worker", None) is not worker
+        ]
+
+    def before_worker_thread_shutdown(self, broker: Broker, thread: Any) -> None:
+        connections.close_all()
+
+    before_consumer_thread_shutdown = before_worker_thread_shutdown
 
     def before_process_message(self, broker: Broker, message: MessageProxy) -> None:
-        cast(Run, message).begin()
+        run = cast(Run, message)
+        run.begin()
+        if run.claim.is_ahead and (run.claim.was_lost_ahead or run.claim.crashes):
+            _mark_started(run)
+        max_age = run.rules.get("max_age")
+        if (
+            max_age
+            and time.time() * 1000 - run.message_timestamp >= max_age
+            and not run.claim.is_manual_retry
+        ):
+            run.fail()
+            raise SkipMessage("Message age limit exceeded")
 
     def after_process_message(
         self,
@@ -27,4 +87,20 @@ class TaskMiddleware(Middleware):
         cast(Run, message).end(result, exception)
 
     def after_skip_message(self, broker: Broker, message: MessageProxy) -> None:
-        cast(Run, message).end(None, None)
+        cast(Run, message).end(None, None, is_skipped=True)
+
+    def _consumer(self, queue: str) -> Consumer:
+        """A consumer thread asks for this, and its work queue tells which worker it belongs to."""
+        work_queue = getattr(threading.current_thread(), "work_queue", None)
+        for upkeep in list(self.upkeeps.values()):
+            if upkeep.work_queue is work_queue:
+                return upkeep.consumer(queue)
+        raise RuntimeError("Only a running dramatiq.Worker can consume.")
+
+
+def _mark_started(run: Run) -> None:
+    """This task was in a worker that died. If the next one dies too, its row must say that it had started."""
+    with suppress(*OUTAGES):
+        queries.mark_started(run.claim.id, run.claim.token)
+        return
+    connection.close()

@@ -7,8 +7,7 @@ from tests.faults.scenarios.rig import Rig
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_no_task_is_lost(fault, jobmill, embedded, settings):
-    settings.TASK_WINDOW = 100
+def test_no_task_is_lost(fault, jobmill, embedded):
     report = fault(Rig(jobmill, embedded, full=False))
     assert report.tasks > 0
     assert report.lost == 0

@@ -2,7 +2,6 @@ import pytest
 from redis import RedisError
 
 from scheduler import control
-from scheduler.broker import ready_set
 from scheduler.broker.redis_client import client
 from scheduler.errors import Defer
 from scheduler.locks import limited
@@ -31,5 +30,5 @@ def test_tasks_and_limits_work_on_a_cluster_and_sends_outlast_it(jobmill, tmp_pa
         echo.send()
         client.cache_clear()
         with pytest.raises(RedisError):
-            ready_set.size("default")
+            client().ping()
         assert counts.task_counts()[State.ENQUEUED] == 1

@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from django.test import override_settings
 
 from scheduler import running
+from scheduler.broker import waking
 from scheduler.models import Task
 from scheduler.running import Run
 from scheduler.store import queries
@@ -61,6 +62,11 @@ def crash(message):
     expire_leases(pk=message.message_id)
     assert rescue() == 1
     return run
+
+
+def is_woken(queue="default"):
+    """Whether a wake-up waits for the queue. It is used up."""
+    return waking.waker().wait(queue, 0)
 
 
 def in_threads(*functions):

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from scheduler import control, running
-from scheduler.broker import ready_set
 from scheduler.errors import Cancelled
 from scheduler.models import Attempt, Task
 from scheduler.running import Run, report_progress
@@ -11,7 +10,7 @@ from scheduler.store import counts, outcomes, queries
 from scheduler.store.states import State
 from tests.actors import echo, explode
 from tests.harness import work_off
-from tests.scheduler.steps import claim, end, in_threads, inside, task_of
+from tests.scheduler.steps import claim, end, in_threads, inside, is_woken, task_of
 
 pytestmark = pytest.mark.usefixtures("db", "redis")
 
@@ -114,7 +113,7 @@ def test_expedite_makes_a_delayed_task_ready(django_capture_on_commit_callbacks)
     message = echo.send_with_options(delay=3_600_000)
     with django_capture_on_commit_callbacks(execute=True):
         control.expedite(message.message_id)
-    assert list(ready_set.take("default", 1)) == [message.message_id]
+    assert is_woken()
     assert work_off() == 1
 
 

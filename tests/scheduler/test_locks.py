@@ -6,8 +6,9 @@ import pytest
 from scheduler.errors import Defer
 from scheduler.locks import limited
 from scheduler.store.states import State
-from tests.harness import eventually, work_off
-from tests.scheduler.steps import task_of
+from tests.actors import echo
+from tests.harness import eventually, using_redis, work_off
+from tests.scheduler.steps import claim, inside, task_of
 
 pytestmark = pytest.mark.usefixtures("redis")
 
@@ -61,3 +62,10 @@ def test_a_crowd_spreads_its_returns_out():
         waits = [wait_for("a.example") for _ in range(300)]
     assert waits[0] <= 2
     assert max(waits) > 3
+
+
+def test_without_redis_a_workers_task_waits_but_a_command_goes_on(db, tmp_path):
+    with using_redis({"REDIS_URL": f"unix://{tmp_path}/absent.sock"}):
+        assert not wait_for("a.example")
+        with inside(claim(echo.send())):
+            assert wait_for("a.example")

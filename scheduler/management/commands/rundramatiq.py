@@ -13,12 +13,31 @@ from django.db import connection
 from scheduler.process.console import JobmillCommand, positive_int
 from scheduler.process.registry import declared_queues
 from scheduler.process.supervisor import Child, StopSignals, supervise
+from scheduler.worker import sweep
+from scheduler.worker.leadership import name_of
 from scheduler.worker.process import WorkerProcess
+
+logger = logging.getLogger(__name__)
 
 
 def worker_children(count: int, queues: set[str], threads: int) -> list[Child]:
     arguments = ["rundramatiq", "--child", "--threads", str(threads), "--queues", *sorted(queues)]
-    return [Child(f"worker for {', '.join(sorted(queues))}", arguments) for _ in range(count)]
+    return [
+        Child(f"worker for {', '.join(sorted(queues))}", arguments, on_exit=_rescue_tasks)
+        for _ in range(count)
+    ]
+
+
+def _rescue_tasks(pid: int, tag: str) -> None:
+    """Put a dead child's tasks back at once. If this fails, the leader does it a few seconds later."""
+    try:
+        sweep.rescue_worker(name_of(pid, tag))
+    except Exception as error:
+        logger.warning(
+            "The tasks of process %d are left to the leader: %s", pid, " ".join(str(error).split())
+        )
+    finally:
+        connection.close()
 
 
 class Command(JobmillCommand):

@@ -1,7 +1,9 @@
 """`jobmill tasks`."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -9,14 +11,17 @@ from django.core.management import CommandError
 from django.db.models import QuerySet
 
 from scheduler import control
-from scheduler.models import Task
-from scheduler.process.console import CommandGroup, add_json_flag, positive_int
+from scheduler.models import Limit, Task
+from scheduler.process.console import CommandGroup, add_json_flag, clear_errors, positive_int
+from scheduler.process.registry import actors
 from scheduler.store import counts
 from scheduler.store.states import State
 
+RATE_UNITS = ("seconds", "minutes", "hours", "days")
+
 
 class Command(CommandGroup):
-    help = "List, retry, discard and cancel tasks. Pause and resume queues."
+    help = "List, retry, discard and cancel tasks. Pause, resume and limit queues."
 
     def add_subcommands(self) -> None:
         listing = self.subcommand("list", self.show)
@@ -32,6 +37,13 @@ class Command(CommandGroup):
             )
         self.subcommand("pause", self.pause).add_argument("queue")
         self.subcommand("resume", self.resume).add_argument("queue")
+        add_json_flag(self.subcommand("limits", self.limits))
+        limit = _add_subject(self.subcommand("limit", self.limit))
+        limit.add_argument("--concurrency", type=positive_int, metavar="N", help="the most that run at once")
+        limit.add_argument(
+            "--rate", type=_rate, help="the most that start, as in 10/s, 100/m, 5/h, 1/d or 3/10s"
+        )
+        _add_subject(self.subcommand("unlimit", self.unlimit))
 
     def show(self, state: str | None, limit: int, as_json: bool, **options: Any) -> None:
         """List tasks, the latest first."""
@@ -77,6 +89,36 @@ class Command(CommandGroup):
         control.resume_queue(_known_queue(queue))
         self.stdout.write(f"Resumed the queue {queue}.")
 
+    def limits(self, as_json: bool, **options: Any) -> None:
+        """List the limits on actors and queues."""
+        if as_json:
+            for limit in Limit.objects.all():
+                self.write_json(limit.as_json())
+            return
+        rows = ((each.scope, each.name, each.concurrency, each.rate_in_words) for each in Limit.objects.all())
+        self.write_table(("scope", "name", "concurrency", "rate"), rows)
+
+    def limit(
+        self, actor: str, queue: str, concurrency: int | None, rate: dict[str, Any] | None, **options: Any
+    ) -> None:
+        """Limit an actor or a queue across all workers, in place of any limit that it has."""
+        if actor and actor not in actors():
+            raise CommandError(f"There is no actor {actor!r}. The actors are {', '.join(sorted(actors()))}.")
+        queue = queue and _known_queue(queue)
+        earlier = Limit.objects.filter(scope="actor" if actor else "queue", name=actor or queue).first()
+        with clear_errors():
+            limit = control.set_limit(actor=actor, queue=queue, concurrency=concurrency, **rate or {})
+        replaced = f" That replaces {earlier.in_words}." if earlier else ""
+        self.stdout.write(f"Limited the {limit} to {limit.in_words}.{replaced}")
+
+    def unlimit(self, actor: str, queue: str, **options: Any) -> None:
+        """Remove the limit on an actor or a queue."""
+        subject = f"actor {actor}" if actor else f"queue {queue}"
+        with clear_errors():
+            if not control.remove_limit(actor=actor, queue=queue):
+                raise CommandError(f"The {subject} has no limit.")
+        self.stdout.write(f"Removed the limit on the {subject}.")
+
     def _apply(self, action: Callable[[control.Tasks], int], verb: str, reason: str, **options: Any) -> None:
         count, named = action(_named(**options)), len(set(options["ids"]))
         if count < named:
@@ -98,6 +140,21 @@ def _add_filters(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", type=_task_id, metavar="ID")
     parser.add_argument("--actor")
     parser.add_argument("--queue")
+
+
+def _add_subject(parser: ArgumentParser) -> ArgumentParser:
+    subject = parser.add_mutually_exclusive_group(required=True)
+    for name in ("--actor", "--queue"):
+        subject.add_argument(name, default="")
+    return parser
+
+
+def _rate(text: str) -> dict[str, Any]:
+    match = re.fullmatch(r"(\d{1,9}) ?/ ?(\d{0,6}) ?([a-z]+)", text.strip().lower())
+    # "ms" is the start of no unit, so it is refused rather than taken for minutes.
+    if not match or not (unit := next((unit for unit in RATE_UNITS if unit.startswith(match[3])), None)):
+        raise ArgumentTypeError(f"{text!r} is not a rate such as 10/s, 100/m, 5/h, 1/d or 3/10s")
+    return {"rate": int(match[1]), "period": timedelta(**{unit: int(match[2] or 1)})}
 
 
 def _task_id(text: str) -> UUID:

@@ -14,7 +14,9 @@ from scheduler import control
 from scheduler.actors import send_tick
 from scheduler.models import Task, Worker
 from scheduler.store import queries
+from tests.actors import echo
 from tests.feedserver import FeedServer, Reply
+from tests.harness import work_off
 from tests.publisher import Publisher, items
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "redis")
@@ -89,3 +91,20 @@ def test_the_delivery_and_the_mirror(settings, tmp_path):
     assert (value("delivery_quota"), value("delivery_sent"), value("delivery_pending_files")) == (50, 0, 1)
     assert value("mirror_due_documents") == 1
     assert value("mirror_lag_seconds") >= 3600
+
+
+def test_durations_and_waits_are_histograms_that_outlive_merging_and_folding():
+    def buckets(measure):
+        return [
+            value(f"task_{measure}_seconds_bucket", actor="echo", le=le) for le in ("60.0", "150.0", "+Inf")
+        ]
+
+    assert buckets("wait") == [0, 0, 0]
+    for waited in (0, 0, 100, 5_000):
+        echo.send_with_options(run_at=timezone.now() - timedelta(seconds=waited))
+    work_off()
+    queries.merge_totals()
+    queries.fold_old_timings(timezone.now())
+
+    assert (buckets("wait"), buckets("duration")) == ([2, 3, 4], [4, 4, 4])
+    assert 5_100 < value("task_wait_seconds_sum", actor="echo") < 5_200

@@ -1,16 +1,16 @@
 from datetime import datetime, timedelta
 
+import dramatiq
 import pytest
 from django.db import transaction
 from django.utils import timezone
 
 from scheduler import control
-from scheduler.broker import ready_set
 from scheduler.models import Task
 from scheduler.store.states import State
-from tests.actors import echo
+from tests.actors import echo, explode
 from tests.harness import using_redis, work_off
-from tests.scheduler.steps import in_threads, task_of
+from tests.scheduler.steps import claim, in_threads, is_woken, task_of
 
 pytestmark = pytest.mark.usefixtures("db", "redis")
 
@@ -20,11 +20,11 @@ def test_a_send_is_part_of_the_callers_transaction(django_capture_on_commit_call
         with transaction.atomic():
             echo.send("rolled back")
             transaction.set_rollback(True)
-        kept = echo.send("kept")
-        assert ready_set.size("default") == 0
+        echo.send("kept")
+        assert not is_woken()
 
     assert Task.objects.get().message.args == ("kept",)
-    assert list(ready_set.take("default", 10)) == [kept.message_id]
+    assert is_woken()
 
 
 def test_a_send_works_while_redis_is_away(tmp_path, django_capture_on_commit_callbacks, caplog):
@@ -103,11 +103,44 @@ def test_any_text_survives_as_an_argument_and_a_result(text):
         ({"run_at": datetime.fromisoformat("2030-01-01T09:00")}, "time zone"),
         ({"run_at": "tomorrow"}, "datetime"),
         ({"eta": 5}, "Give a delay"),
-        ({"on_success": "echo"}, "Send the next task from the actor"),
-        ({"on_retry_exhausted": "echo"}, "Send the next task from the actor"),
+        ({"delay": 10**20}, "shorter than"),
+        ({"delay": float("nan")}, "shorter than"),
+        ({"priority": "high"}, "must be a number"),
     ],
 )
 def test_options_that_cannot_be_kept_are_refused(options, complaint):
     with pytest.raises(ValueError, match=complaint):
         echo.send_with_options(**options)
     assert not Task.objects.exists()
+
+
+@pytest.mark.parametrize("message", [echo.message(1), explode.message("Fail")], ids=["succeeded", "dead"])
+def test_a_finished_message_runs_again_when_it_is_enqueued_again(message):
+    for _ in range(2):
+        assert echo.broker.enqueue(message).message_id == message.message_id
+        assert work_off() == 1
+    assert (task_of(message).attempts, task_of(message).history.count()) == (1, 2)
+
+
+def test_a_waiting_message_is_not_doubled_but_a_running_one_gets_another_run():
+    message = echo.broker.enqueue(echo.send(1))
+    assert Task.objects.count() == 1
+
+    claim(message)
+    again = task_of(echo.broker.enqueue(message))
+    assert (again.state, again.message.message_id) == (State.ENQUEUED, str(again.pk))
+    assert task_of(message).state == State.PROCESSING
+
+
+def test_a_finished_message_with_an_idempotency_key_does_not_run_again():
+    message = echo.send_with_options(idempotency_key="once")
+    work_off()
+    echo.broker.enqueue(message)
+    assert work_off() == 0
+
+
+def test_an_encoder_that_writes_bytes_works(monkeypatch, declare):
+    monkeypatch.setattr(dramatiq.message, "global_encoder", dramatiq.PickleEncoder())
+    message = declare(lambda value: type(value).__name__, actor_name="kind").send(timedelta(1))
+    work_off()
+    assert task_of(message).result == "timedelta"

@@ -9,7 +9,7 @@ from scheduler.models import PausedQueue, Task
 from scheduler.store.states import State
 from tests.actors import echo, explode
 from tests.harness import work_off
-from tests.scheduler.steps import task_of
+from tests.scheduler.steps import claim, task_of
 
 
 def tasks(*arguments):
@@ -70,3 +70,41 @@ def test_pause_and_resume(db):
 def test_a_mistake_is_named(dead, arguments, complaint):
     with pytest.raises(CommandError, match=complaint):
         tasks(*(argument.replace("DEAD", dead.message_id) for argument in arguments))
+
+
+def test_limits_are_set_listed_replaced_and_removed(db):
+    assert (
+        tasks("limit", "--actor", "echo", "--rate", "3/10s")
+        == "Limited the actor echo to 3 every 10 seconds.\n"
+    )
+    assert "That replaces 3 every 10 seconds." in tasks("limit", "--actor", "echo", "--rate", "100 / Minute")
+    tasks("limit", "--queue", "default", "--concurrency", "2")
+    assert [json.loads(line) for line in tasks("limits", "--json").splitlines()] == [
+        {"scope": "actor", "name": "echo", "concurrency": None, "rate": 100, "periodSeconds": 60},
+        {"scope": "queue", "name": "default", "concurrency": 2, "rate": None, "periodSeconds": None},
+    ]
+    tasks("unlimit", "--queue", "default")
+    assert tasks("limits").splitlines()[1].split() == ["actor", "echo", "-", "100", "every", "minute"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("limit --actor ehco --concurrency 1", "no actor 'ehco'"),
+        ("limit --queue nowhere --concurrency 1", "no queue 'nowhere'"),
+        ("limit --actor echo", "a concurrency, a rate or both"),
+        ("limit --actor echo --rate 5/ms", "not a rate such as"),
+        ("limit --actor echo --rate 0/s", "at least 1"),
+        ("limit --actor echo --rate 1/0s", "between a second and a year"),
+        ("limit --actor echo --concurrency 99999999999", "at most 1,000,000"),
+        ("unlimit --actor echo", "has no limit"),
+    ],
+)
+def test_a_wrong_limit_is_refused(db, arguments, complaint):
+    with pytest.raises(CommandError, match=complaint):
+        tasks(*arguments.split())
+
+
+def test_cancel_says_that_a_running_task_was_only_asked(db):
+    claim(echo.send())
+    assert tasks("cancel", "--all") == "Cancelled 0 tasks. Asked 1 running task to stop.\n"

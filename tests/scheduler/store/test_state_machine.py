@@ -49,7 +49,7 @@ class Expected:
     alone: bool = False
 
     def leave(self, state, *, charged):
-        self.state = State.CANCELLED if state == State.SCHEDULED and self.cancel_requested else state
+        self.state = State.CANCELLED if state in WAITING and self.cancel_requested else state
         self.attempts -= not charged
         self.run, self.alone = None, False
 
@@ -122,16 +122,21 @@ class Queue(RuleBasedStateMachine):
                 "raise": State.FAILED if task.attempts > MAX_RETRIES else State.SCHEDULED,
                 "give up": State.FAILED,
                 "notice cancel": State.CANCELLED,
+                "shut down": State.ENQUEUED,
             }.get(how, State.SCHEDULED)
             task.leave(state, charged=how not in ("defer", "shut down"))
 
     def workers_die(self):
         expire_leases()
         rescue()
+        # Whether a rescued task must wait a moment depends on its place among the others.
+        Task.objects.filter(
+            pk__in=[pk for pk, t in self.tasks.items() if t.run], state=State.SCHEDULED
+        ).update(state=State.ENQUEUED)
         for task in self.tasks.values():
             if task.run:
                 task.crashes += 1
-                task.leave(State.FAILED if task.alone else State.SCHEDULED, charged=False)
+                task.leave(State.FAILED if task.alone else State.ENQUEUED, charged=False)
 
     def cancel(self, pk, task):
         assert control.cancel(pk) == (task.state in UNFINISHED)

@@ -30,7 +30,7 @@ def pass_time(monkeypatch):
 @pytest.fixture
 def rescues(monkeypatch):
     calls = []
-    monkeypatch.setattr(leadership.sweep, "rescue", lambda: calls.append(None))
+    monkeypatch.setattr(leadership.sweep, "rescue", lambda **options: calls.append(None))
     return calls
 
 

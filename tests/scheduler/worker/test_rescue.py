@@ -1,10 +1,15 @@
+import time
+from datetime import timedelta
+
 import pytest
+from django.db.models.functions import Now
 
 from scheduler import running
-from scheduler.models import Task
+from scheduler.models import Leader, Task, Worker
 from scheduler.store import outcomes, queries
 from scheduler.store.states import State
 from scheduler.worker import sweep
+from scheduler.worker.leadership import Leadership
 from tests.actors import echo
 from tests.scheduler.steps import claim, crash, end, expire_leases, rescue, task_of
 
@@ -17,7 +22,7 @@ def test_a_crash_is_counted_apart_from_errors():
         crash(message)
 
     task = task_of(message)
-    assert (task.state, task.attempts, task.crashes) == (State.SCHEDULED, 0, 4)
+    assert (task.state, task.attempts, task.crashes) == (State.ENQUEUED, 0, 4)
     assert {attempt.outcome for attempt in task.history.all()} == {"crashed"}
 
 
@@ -30,9 +35,14 @@ def test_a_crash_while_running_alone_makes_a_dead_letter():
     assert task_of(message).state == State.FAILED
 
 
-def test_the_tasks_of_one_crash_return_at_different_times():
-    for _ in range(8):
-        claim(echo.send())
+def test_tasks_return_at_once_after_a_first_crash_and_at_different_times_after_a_second():
+    messages = [echo.send() for _ in range(8)]
+    for message in messages:
+        crash(message)
+    assert Task.objects.filter(state=State.ENQUEUED).count() == 8
+
+    for message in messages:
+        claim(message)
     expire_leases()
     assert rescue() == 8
     assert len(set(Task.objects.values_list("run_at"))) == 8
@@ -75,3 +85,45 @@ def test_the_newer_ending_counts_when_one_worker_records_both():
     old.settle(outcomes.after_success("old"))
     running.record([new, old])
     assert task_of(message).result == "new"
+
+
+@pytest.mark.parametrize(
+    ("connection", "rescued"),
+    [({}, 0), ({"backend_pid": 1}, 1), ({"backend_pid": None}, 1)],
+    ids=["open", "closed", "behind a pooler"],
+)
+def test_a_silent_worker_keeps_its_whole_lease_only_while_it_is_connected(settings, connection, rescued):
+    worker = Leadership(1, [])
+    worker.beat_if_due()
+    claim(echo.send(), worker.name)
+    settings.TASK_LEASE_SECONDS = 0.5
+    Worker.objects.update(seen_at=Now() - timedelta(hours=1), **connection)
+    Task.objects.update(lease_until=Now() + timedelta(minutes=10))
+    assert sweep.rescue(disconnected_seconds=0.4) == 0  # Its task's lease is still being renewed.
+    assert sweep.rescue(disconnected_seconds=-600) == rescued
+
+
+def test_a_supervisor_frees_the_tasks_and_the_lead_of_its_dead_child_at_once():
+    dead = Leadership(1, [])
+    dead.beat_if_due()
+    lost, other = claim(echo.send(), dead.name), claim(echo.send(), "alive")
+    assert sweep.rescue_worker(dead.name) == 1
+    assert (task_of(lost).state, task_of(other).state) == (State.ENQUEUED, State.PROCESSING)
+    assert not Leader.objects.exists()
+
+
+def test_a_search_for_dead_workers_that_sat_through_a_stall_rescues_nothing(settings, monkeypatch, redis):
+    def after_a_stall(*args, **options):
+        time.sleep(0.3)
+        found = lock_expired(*args, **options)
+        assert found
+        return found
+
+    claim(echo.send())
+    expire_leases()
+    settings.TASK_LEASE_SECONDS, lock_expired = 0.5, queries.lock_expired
+    monkeypatch.setattr(queries, "lock_expired", after_a_stall)
+    leader = Leadership(1, [])
+    leader.is_leader = True
+    leader.sweep_if_leader()
+    assert Task.objects.get().state == State.PROCESSING

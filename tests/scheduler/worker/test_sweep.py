@@ -5,13 +5,12 @@ from django.db.models.functions import Now
 from dramatiq.brokers.redis import RedisBroker
 
 from scheduler import control
-from scheduler.broker import ready_set
 from scheduler.broker.stock_messages import StockMessageWatch
 from scheduler.models import Task
 from scheduler.store.states import State
 from scheduler.worker import sweep
 from tests.actors import echo
-from tests.scheduler.steps import task_of
+from tests.scheduler.steps import is_woken, task_of
 
 pytestmark = pytest.mark.usefixtures("db", "redis")
 
@@ -23,28 +22,19 @@ def test_only_tasks_that_are_due_are_promoted():
     assert (task_of(due).state, task_of(later).state) == (State.ENQUEUED, State.SCHEDULED)
 
 
-def test_redis_gets_the_oldest_tasks_and_no_more_than_a_window(settings):
-    settings.TASK_WINDOW = 10
-    ids = [echo.send().message_id for _ in range(30)]
-    sweep.replenish()
-    sweep.replenish()
-    assert list(ready_set.take("default", 30)) == ids[:10]
-
-
-def test_hints_that_a_worker_took_to_its_grave_come_back_while_redis_is_nearly_full(settings):
-    settings.TASK_WINDOW = 20
+def test_a_lost_wake_up_is_repeated_and_wake_ups_do_not_pile_up():
     control.send_many(echo.message() for _ in range(30))
-    sweep.replenish()
-    lost = ready_set.take("default", 3)
-    sweep.replenish()
-    assert ready_set.take("default", 3) == lost
+    for _ in range(2):
+        sweep.replenish()
+        sweep.replenish()
+        assert (is_woken(), is_woken()) == (True, False)
 
 
-def test_a_paused_queue_gets_no_hints():
+def test_a_paused_queue_is_not_woken():
     echo.send()
     control.pause_queue("default")
     sweep.replenish()
-    assert ready_set.size("default") == 0
+    assert not is_woken()
 
 
 def test_a_stock_producers_message_is_reported_once_and_left_in_place(redis, caplog):

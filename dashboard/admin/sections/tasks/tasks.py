@@ -118,11 +118,11 @@ class TaskPage(Page):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
         return Task.objects.defer("encoded_result")
 
-    def total(self, shown: PagedList) -> str:
+    def total_in_words(self, shown: PagedList) -> str:
         """Triggers keep exact counts by state."""
         narrowing = {name: value for name, value in shown.params.items() if value}
         if narrowing.keys() - {"state"}:
-            return super().total(shown)
+            return super().total_in_words(shown)
         by_state = counts.task_counts()
         return f"{by_state.get(narrowing['state'], 0) if narrowing else sum(by_state.values()):,}"
 

@@ -1,0 +1,1 @@
+"""Functions of the first release that Jobmill no longer calls. `scheduler.aliases` keeps their old names."""
