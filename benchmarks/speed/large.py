@@ -50,6 +50,27 @@ FILTERS = (
     *("search=the&page=200", "search=the&source=feed_150", "search=the&minSalary=9999999"),
     "search=python&remote=true&category=sales",
 )
+WHERES = (
+    *("title:python", "title:(haskell nurse)", "title:dev*", "NOT title:engineer", 'company:"Company7"'),
+    *("description:ref12345", f"description:{WORDS[300]} AND country:CA", f"{WORDS[3_000]} OR title:haskell"),
+    *("age:<30d", "age:>89d AND seniority:entry", "near:Oslo~100 AND yearlySalary:>=150000EUR"),
+    "title:(python OR django) AND country:(CA OR US) AND workplace:remote"
+    ' AND NOT company:"Company1" AND age:<30d AND yearlySalary:>=120000',
+)
+# Each is asked of /api/jobs and of /api/jobs/facets.
+SELECTIONS = (
+    *("distinct=true", "country=US", "country=US&page=500", "country=KE&workplace=onsite", "region=US-NJ"),
+    *("country=DE&country=FR&distinct=true", "workplace=hybrid&seniority=entry&jobType=Other"),
+    *("near=Berlin", "near=New York&radiusKm=25&sort=distance", "near=Oslo&radiusKm=3000&sort=distance"),
+    *("near=0,0", "minYearlySalary=120000&currency=CAD", "minYearlySalary=390000&currency=USD"),
+    *(
+        "sort=salary",
+        "sort=salary&country=PL",
+        "country=CA&workplace=remote&seniority=senior&minYearlySalary=120000",
+    ),
+    *("search=python&country=IS", "search=the&sort=relevance", "search=haskell nurse&sort=relevance"),
+    *(urlencode({"where": where, "distinct": "true"}) for where in WHERES),
+)
 
 
 def large_database(stage: Stage) -> None:
@@ -113,6 +134,7 @@ def _admin_paths(session: requests.Session, base: str) -> Iterator[str]:
 def _api_paths() -> Iterator[str]:
     yield from (f"/api/jobs?{urlencode({'search': text})}" for text in SEARCHES)
     yield from (f"/api/jobs?{query}" for query in FILTERS)
+    yield from (f"/api/{route}?{query}" for route in ("jobs", "jobs/facets") for query in SELECTIONS)
     yield f"/api/jobs?postedSince={timezone.localdate() - timedelta(days=30)}"
     yield from (
         f"/api/jobs/import-history?{query}" for query in ("page=1000", "source=feed_7", "status=failed")

@@ -6,11 +6,13 @@ A million listings take about 10 GB. Their feeds are paused, and nothing is left
 """
 
 import argparse
+import json
 import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 import django
@@ -37,10 +39,12 @@ _HELPERS = """
     RETURN choices[1 + floor(cardinality(choices) * random() ^ 3)];
     SELECT setseed(0.5)"""
 
-_FEEDS = """
-    INSERT INTO feeds_feed (name, url, is_file, is_sample, headers, mapping, rules, default_company, interval, paused)
-    SELECT 'feed_' || n, 'https://feeds.example/' || n, false, false, '{}', '{}', '{}', '', '1 hour', true
-    FROM generate_series(1, %(feeds)s) AS n"""
+# Jobmill reads each location and each level once, and the listings take their places and seniority from that.
+_MEANINGS = """
+    CREATE TEMPORARY TABLE locations ON COMMIT DROP AS SELECT * FROM jsonb_to_recordset(%(locations)s)
+        AS read (n int, location text, currency text, places jsonb, areas text[], workplace text, remote bool);
+    CREATE TEMPORARY TABLE levels ON COMMIT DROP AS SELECT * FROM jsonb_to_recordset(%(levels)s)
+        AS read (n int, level text, seniority text)"""
 
 # Listings share these, so that each is split into words only once.
 _DESCRIPTIONS = """
@@ -48,32 +52,42 @@ _DESCRIPTIONS = """
     SELECT n, html, search_description(html) AS words FROM unnest(%(texts)s::text[]) WITH ORDINALITY AS t (html, n);
     ALTER TABLE descriptions ADD PRIMARY KEY (n)"""
 
-# Runs of 100 share a feed, as after an import. One in ten is closed, and one in twenty is in two feeds.
+# Runs of 100 share a feed, as after an import. One in ten is closed, one in twenty is in two feeds, and one
+# in ten is a duplicate of a listing in the run before.
 _LISTINGS = """
     INSERT INTO feeds_listing (
         id, title, description, company, location, job_type, category, salary, salary_min, salary_max,
-        salary_currency, salary_period, remote, link, source_id, external_id, posted_date, source, sources,
-        is_active, hidden, created_at, updated_at, content_hash, match_key)
-    SELECT lpad(to_hex(n), 24, '0'), title, (SELECT html FROM descriptions AS d WHERE d.n = 1 + l.n %% %(pool)s)
-            || '<p>ref' || n || '</p>',
-        company, location, job_type, category, '$' || pay, pay, pay * 1.3,
-        CASE WHEN pay > 0 THEN 'USD' END, CASE WHEN pay > 0 THEN 'year' END, nullif(location = 'Remote', false),
-        'https://feeds.example/listings/' || n, n, n, created - random() * interval '3 days', 'feed_' || feed,
-        CASE WHEN n %% 20 = 1 THEN ARRAY['feed_' || feed, 'feed_' || feed %% %(feeds)s + 1]
+        salary_yearly_min, salary_yearly_max, salary_currency, salary_period, salary_origin, remote, places, areas,
+        workplace, seniority, link, source_id, external_id, posted_date, source, sources, duplicate_of,
+        is_active, hidden, created_at, updated_at, match_key)
+    SELECT lpad(to_hex(l.n), 24, '0'), level || ' ' || role,
+        (SELECT html FROM descriptions AS d WHERE d.n = 1 + l.n %% %(pool)s) || '<p>ref' || l.n || '</p>',
+        company, location, job_type, category, currency || ' ' || pay || ' - ' || pay * 13 / 10 || ' a year',
+        pay, pay * 1.3, pay, pay * 1.3, CASE WHEN pay > 0 THEN currency END, CASE WHEN pay > 0 THEN 'year' END,
+        CASE WHEN pay > 0 THEN 'feed' END, remote, places, areas, workplace, seniority,
+        'https://feeds.example/listings/' || l.n, l.n, l.n,
+        date_trunc('second', created - random() * interval '3 days'), 'feed_' || feed,
+        CASE WHEN l.n %% 20 = 1 THEN ARRAY['feed_' || feed, 'feed_' || feed %% %(feeds)s + 1]
             ELSE ARRAY['feed_' || feed] END,
-        n %% 10 <> 0, n %% 1000 = 7, created, created, decode(md5(n::text), 'hex'), decode(md5('m' || n), 'hex')
+        CASE WHEN l.n %% 10 = 3 AND l.n > 101 THEN lpad(to_hex(l.n - 101), 24, '0') END,
+        l.n %% 10 <> 0, l.n %% 1000 = 7, created, created, decode(md5('m' || l.n), 'hex')
     FROM (
         SELECT n, feed, now() - (%(listings)s - n) * interval '90 days' / %(listings)s AS created,
-            concat_ws(' ', pg_temp.pick(%(levels)s), pg_temp.pick(%(skills)s), pg_temp.pick(%(roles)s)) AS title,
-            'Company' || pg_temp.skewed(20000) AS company, pg_temp.pick(%(places)s) AS location,
+            pg_temp.skewed(%(level_count)s) AS level_n, pg_temp.skewed(%(location_count)s) AS location_n,
+            pg_temp.pick(%(skills)s) || ' ' || pg_temp.pick(%(roles)s) AS role,
+            'Company' || pg_temp.skewed(20000) AS company,
             pg_temp.pick(%(job_types)s) AS job_type, pg_temp.pick(%(categories)s) AS category,
             CASE WHEN random() < 0.4 THEN 1000 * (30 + pg_temp.skewed(200)) END AS pay
         FROM (SELECT run, pg_temp.skewed(%(feeds)s) AS feed FROM generate_series(1, %(listings)s, 100) AS run) AS runs,
-            generate_series(run, least(run + 99, %(listings)s)) AS n) AS l"""
+            generate_series(run, least(run + 99, %(listings)s)) AS n) AS l,
+        LATERAL (SELECT * FROM levels WHERE n = level_n LIMIT 1) AS its_level,
+        LATERAL (SELECT * FROM locations WHERE n = location_n LIMIT 1) AS its_location"""
 
 _COPIES = """
-    INSERT INTO feeds_copy (feed_id, listing_id, key, digest, is_open)
-    SELECT feed.id, listing.id, match_key, content_hash, is_active
+    INSERT INTO feeds_copy (feed_id, listing_id, key, digest, is_open, said)
+    SELECT feed.id, listing.id, match_key, match_key, is_active, jsonb_strip_nulls(jsonb_build_object(
+        'id', source_id, 'title', title, 'company', company, 'location', location, 'job_type', job_type,
+        'category', category, 'salary', salary, 'link', link, 'posted_date', posted_date))
     FROM feeds_listing AS listing, unnest(sources) AS carrier JOIN feeds_feed AS feed ON name = carrier;
     UPDATE feeds_feed SET open_listings = open
     FROM (SELECT feed_id, count(*) AS open FROM feeds_copy WHERE is_open GROUP BY 1) AS counted WHERE id = feed_id"""
@@ -125,16 +139,44 @@ def fill(listings: int, logs: int, tasks: int) -> None:
     """All or nothing. Run ANALYZE afterwards."""
     pool = min(listings, DESCRIPTIONS)
     values = {"listings": listings, "logs": logs, "tasks": tasks, "feeds": FEEDS, "pool": pool}
+    counts = {"level_count": len(vocabulary.FIELDS["levels"]), "location_count": len(vocabulary.LOCATIONS)}
     texts = {"texts": vocabulary.descriptions(pool)}
     with transaction.atomic():
-        _run("Feeds", f"{_HELPERS}; {_FEEDS}; SET LOCAL maintenance_work_mem = '1GB'", values)
+        _add_feeds()
+        _run("Places", f"{_HELPERS}; {_MEANINGS}; SET LOCAL maintenance_work_mem = '1GB'", _meanings())
         _run("Descriptions", _DESCRIPTIONS, texts)
         with _indexes_built_afterwards():
-            _run("Listings", _LISTINGS, values | vocabulary.FIELDS)
+            _run("Listings", _LISTINGS, values | counts | vocabulary.FIELDS)
             _run("Copies", _COPIES)
             _run("Search documents", _DOCUMENTS, values)
             _run("Import logs", _LOGS, values)
             _run("Tasks", _TASKS, values)
+
+
+def _add_feeds() -> None:
+    from importer.feeds.models import Feed
+
+    names = {f"feed_{n}": f"https://feeds.example/{n}" for n in range(1, FEEDS + 1)}
+    settings = {"interval": timedelta(hours=1), "paused": True}
+    Feed.objects.bulk_create(Feed(name=name, url=url, **settings) for name, url in names.items())
+
+
+def _meanings() -> dict[str, str]:
+    from importer.fields import ListingFields, wire_fields
+    from importer.normalise.inference import infer
+    from importer.reading.raw import RawListing
+
+    def read(title: str, location: str | None = None) -> dict[str, object]:
+        fields = ListingFields(source_id="", title=title, location=location)
+        infer(fields, RawListing(), None, ())
+        return wire_fields(fields)
+
+    locations = [read("Engineer", text) | {"currency": currency} for text, currency in vocabulary.LOCATIONS]
+    levels = [read(f"{level} Engineer") | {"level": level} for level in vocabulary.FIELDS["levels"]]
+    return {
+        name: json.dumps([row | {"n": n} for n, row in enumerate(rows, start=1)])
+        for name, rows in (("locations", locations), ("levels", levels))
+    }
 
 
 @contextmanager

@@ -27,6 +27,19 @@ FIELDS = {
     "categories": _list("Engineering|Sales|Data Science|Design|Operations|Finance|Education|Health|Legal"),
     "job_types": list(JOB_TYPES),
 }
+# Locations for a filled database, each with the currency of its pay.
+LOCATIONS = [
+    tuple(entry.split("="))
+    for entry in _list(
+        "Remote=USD|New York, NY=USD|London, UK=GBP|Berlin, Germany=EUR|Remote (US)=USD|Austin, TX=USD"
+        "|San Francisco, CA (Hybrid)=USD|Paris, France=EUR|Toronto, Canada=CAD|Remote, Europe=EUR|Chicago, IL=USD"
+        "|Seattle, WA; Denver, CO=USD|Amsterdam, Netherlands (Hybrid)=EUR|Remote (Canada)=CAD|Boston, MA=USD"
+        "|Munich, Germany (On-site)=EUR|Sydney, Australia=AUD|Madrid, Spain=EUR|Dublin, Ireland=EUR|Worldwide=USD"
+        "|Vancouver, Canada=CAD|Manchester, UK=GBP|São Paulo, Brazil=BRL|Zürich, Switzerland=CHF|Newark, NJ=USD"
+        "|Singapore=SGD|Lisbon, Portugal=EUR|Kraków, Poland=PLN|Potsdam, Germany=EUR|Nairobi, Kenya=KES"
+        "|Oslo, Norway=NOK|Reykjavík, Iceland=ISK"
+    )
+]
 _COMMON = _list(
     "the|and|to|of|with|you|our|team|work|experience|in|for|will|we|skills|customers|product|build|data|years"
     "|benefits|support|growth|management|communication|design|business|develop|quality|flexible"
