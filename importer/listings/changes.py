@@ -99,4 +99,4 @@ def backlog_after(cursor: int, most: int | None = None) -> Backlog:
 def last_sequence() -> int:
     """The cursor of a reader who has seen every change so far."""
     tables = (Listing.objects, Tombstone.objects)
-    return max(table.aggregate(last=Max("sequence", default=0))["last"] for table in tables)
+    return max(int(table.aggregate(last=Max("sequence", default=0))["last"]) for table in tables)

@@ -19,9 +19,11 @@ class MirrorConfig(AppConfig):
             post_save.connect(_wake_after_commit, model)
 
 
-def _wake_after_commit(**signal: Any) -> None:
+def _wake_after_commit(instance: object, **signal: Any) -> None:
+    from importer.delivery.models import DEFAULT
     from importer.listings.followers.registry import wake
     from importer.mirror.followers import mirror_follower
 
-    if settings.MONGODB_URI:
+    # Only the default target's deliveries are copied.
+    if settings.MONGODB_URI and getattr(instance, "target", DEFAULT) == DEFAULT:
         transaction.on_commit(lambda: wake([mirror_follower()]), robust=True)

@@ -8,10 +8,13 @@ from django.db.models import QuerySet
 
 from importer.listings.changes import changes_after
 from importer.listings.followers.follower import BATCH_BYTES
+from importer.listings.models import Listing
 from importer.mirror.models import Collection, Mark, Progress, Rejection
 from importer.mirror.origins import Origin, Wanted, as_document
 
 LONGEST_MARK_AGE = timedelta(days=1)
+# No document holds these columns, and reading a time or a JSON value costs the most.
+_LISTINGS = Listing.objects.defer("feed_values", "listed_at", "derive_at", "hidden_at", "match_key")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ def next_batch(origin: Origin, progress: Progress) -> Batch:
     wanted, is_full = origin.read(marks.values()), len(marks) == origin.batch_size
     if origin.name != Collection.LISTINGS:
         return Batch(wanted, list(marks), progress.cursor, is_full)
-    changes = changes_after(progress.cursor, origin.batch_size, most_bytes=BATCH_BYTES)
+    changes = changes_after(progress.cursor, origin.batch_size, _LISTINGS, most_bytes=BATCH_BYTES)
     wanted |= dict.fromkeys(changes.removed_ids)
     wanted |= {
         listing.pk: as_document(listing) if listing.is_visible else None for listing in changes.listings
@@ -40,7 +43,8 @@ def tick_off(batch: Batch, progress: Progress, rejected: dict[str, str]) -> None
     """Record that MongoDB took the batch. Only its own marks are deleted, so a later change stays due."""
     progress.cursor = batch.cursor
     Mark.objects.filter(pk__in=batch.marks).delete()
-    Rejection.objects.filter(collection=progress.pk, key__in=batch.wanted).delete()
+    if (earlier := Rejection.objects.filter(collection=progress.pk)).exists():
+        earlier.filter(key__in=batch.wanted).delete()
     Rejection.objects.bulk_create(
         Rejection(collection=progress.pk, key=key, reason=reason) for key, reason in rejected.items()
     )

@@ -7,9 +7,9 @@ import dramatiq
 from django.conf import settings
 from django.db.models import Model
 
-from importer.delivery.models import Delivery
+from importer.delivery.models import DEFAULT, Delivery
 from importer.feeds.models import ImportLog, ImportStatus
-from importer.listings.followers.follower import Follower
+from importer.listings.followers.follower import Follower, task_message
 from importer.mirror.models import Collection, Progress
 from importer.mirror.status import mirror_status
 from scheduler.errors import Defer
@@ -24,6 +24,7 @@ class _MirrorFollower(Follower):
         return Progress, Collection.LISTINGS
 
     def batches(self, *, wait: bool = True) -> Iterator[int]:
+        # It imports pymongo, which a process that only wakes the mirror should not pay for.
         from importer.mirror.sync import MirrorError, sync
 
         try:
@@ -37,14 +38,12 @@ class _MirrorFollower(Follower):
         start_over()
 
     def message(self) -> dramatiq.Message[Any]:
-        from importer.mirror.actors import sync_mirror
-
-        return sync_mirror.message_with_options(no_overlap_key="mirror")
+        return task_message("sync_mirror", "system", key="mirror")
 
     def expects_more(self, done: int) -> bool:
         return (
             ImportLog.objects.filter(status=ImportStatus.RUNNING).exists()
-            or Delivery.objects.unfiled().exclude(token=None).exists()
+            or Delivery.objects.of(DEFAULT).unfiled().exclude(token=None).exists()
             or bool(mirror_status(most=1).due)
         )
 

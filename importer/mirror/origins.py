@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from bson import ObjectId
 from django.db.models import QuerySet
 from pymongo import TEXT, IndexModel
 
-from importer.delivery.models import Delivery, DeliveryQuerySet
+from importer.delivery.models import DEFAULT, Delivery, DeliveryQuerySet
 from importer.feeds.models import ImportLog
+from importer.fields import FIELDS, Kind
 from importer.listings.models import Listing
 from importer.mirror.models import Collection
 from scheduler.process.console import json_value
@@ -18,6 +18,9 @@ from scheduler.process.console import json_value
 Document = dict[str, Any]
 # What each key's document should be. None means that there should be none.
 Wanted = dict[str, Document | None]
+
+# MongoDB's driver does not take a Decimal.
+_AMOUNTS = [field.public_name for field in FIELDS if field.kind is Kind.AMOUNT and not field.private]
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,10 @@ class Origin:
 
 def as_document(row: Listing | ImportLog | Delivery) -> Document:
     document = row.as_json()
-    amounts = {name: json_value(value) for name, value in document.items() if isinstance(value, Decimal)}
-    return document | amounts | {"_id": ObjectId(row.pk)}
+    document["_id"] = ObjectId(row.pk)
+    if isinstance(row, Listing):
+        document.update((name, json_value(document[name])) for name in _AMOUNTS if document[name] is not None)
+    return document
 
 
 ORIGINS = (
@@ -71,7 +76,7 @@ ORIGINS = (
     ),
     Origin(
         Collection.DELIVERIES,
-        Delivery.objects.all(),
+        Delivery.objects.of(DEFAULT),
         [IndexModel("filename", unique=True)],
         key="filename",
         key_column="filename",

@@ -100,9 +100,7 @@ class Follower:
 
     def message(self) -> dramatiq.Message[Any]:
         """The message of the task that calls `work`."""
-        from importer.listings.followers.actors import follow_changes
-
-        return follow_changes.message_with_options(args=(self.name,), no_overlap_key=f"follow:{self.name}")
+        return task_message("follow_changes", "default", self.name, key=f"follow:{self.name}")
 
     def send_task(self) -> None:
         """Send the follower's task, unless it is waiting or running already."""
@@ -132,3 +130,8 @@ class Follower:
     def _create_row(self) -> None:
         model, key = self.cursor_row()
         model._default_manager.get_or_create(pk=key)
+
+
+def task_message(actor_name: str, queue_name: str, *args: object, key: str) -> dramatiq.Message[Any]:
+    """It names the actor, so that a process that only wakes a follower need not import what runs it."""
+    return dramatiq.Message(queue_name, actor_name, args, {}, {"no_overlap_key": key})

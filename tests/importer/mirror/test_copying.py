@@ -85,6 +85,13 @@ def test_a_name_shows_its_delivered_record_else_its_newest(mongo):
     assert shown == [0, 1, 2, 2]
 
 
+def test_the_deliveries_of_other_targets_are_neither_marked_nor_copied(mongo):
+    deliver("a.json", target="partner")
+    assert not Mark.objects.exists()
+    assert_catches_up()
+    assert mongo.crawler_scheduler_tracking.find_one() is None
+
+
 def test_a_backlog_of_many_batches_is_copied_whole(board, mongo, monkeypatch):
     monkeypatch.setattr(sync, "ORIGINS", [replace(origin, batch_size=2) for origin in ORIGINS])
     board.run(items(*range(7)))
