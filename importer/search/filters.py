@@ -58,7 +58,12 @@ def _plain_amount(amount: Decimal) -> Decimal:
 
 
 if TYPE_CHECKING:
-    JobType = SalaryPeriod = Workplace = Seniority = Status = Sort = str
+    JobType = str
+    SalaryPeriod = str
+    Workplace = str
+    Seniority = str
+    Status = str
+    Sort = str
 else:
     JobType, SalaryPeriod, Workplace, Seniority = map(
         one_of, (JOB_TYPES, SALARY_PERIODS, WORKPLACES, SENIORITIES)

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from importer.listings.changes import Changes
-from importer.listings.followers.follower import Follower
+from importer.listings.followers.follower import Follower, task_message
 from importer.search.models import Document, Progress
 
 BATCH = 1_000
@@ -16,12 +16,18 @@ TEXT_DIGEST = "hashtextextended(concat(%s), 0)"
 _DIGEST = TEXT_DIGEST % "title, '|', company, '|', location, '|', description"
 
 # Most changes leave a listing's text as it is. The digest tells, and the document is then left alone.
+# Splitting a description into words is nearly all of the cost, so one that several listings share, as when a
+# job is open in several cities, is split once.
 _INDEX = f"""
+    WITH changed AS MATERIALIZED (
+        SELECT id, title, company, location, coalesce(description, '') AS description, text.digest
+        FROM feeds_listing AS listing, {_DIGEST} AS text (digest)
+        WHERE id = ANY(%s)
+            AND text.digest IS DISTINCT FROM (SELECT digest FROM search_document WHERE id = listing.id)
+    ), split AS MATERIALIZED (
+        SELECT description, search_description(description) AS words FROM changed GROUP BY description)
     INSERT INTO search_document (id, words, digest)
-    SELECT id, search_heading(title, company, location) || search_description(description), text.digest
-    FROM feeds_listing AS listing,
-        {_DIGEST} AS text (digest)
-    WHERE id = ANY(%s) AND text.digest IS DISTINCT FROM (SELECT digest FROM search_document WHERE id = listing.id)
+    SELECT id, search_heading(title, company, location) || words, digest FROM changed JOIN split USING (description)
     ON CONFLICT (id) DO UPDATE SET words = excluded.words, digest = excluded.digest"""
 
 
@@ -30,9 +36,7 @@ class _SearchFollower(Follower):
         return Progress, 1
 
     def message(self) -> dramatiq.Message[Any]:
-        from importer.search.actors import index_descriptions
-
-        return index_descriptions.message_with_options(no_overlap_key="index-descriptions")
+        return task_message("index_descriptions", "default", key="index-descriptions")
 
     def rebuild(self) -> None:
         """The old documents serve searches until each is written again."""

@@ -102,7 +102,7 @@ class Selection:
         return self.page(0, 1).total
 
     def facets(self) -> Facets:
-        return facets_of(self._matches)
+        return facets_of(Matches(self.condition))
 
     def among(self, ids: Iterable[str]) -> set[str]:
         """Those of these listings that are in the selection. A `where` sees descriptions not yet indexed."""
@@ -144,9 +144,7 @@ class Selection:
         return all_of([Check(self._plain & carried), *self._others, *self._texts])
 
     def _page_of_search(self, query: Query, offset: int, limit: int) -> Page:
-        listings = Listing.objects.filter(self._without_search().sql(by_index=True)).order_by(
-            *ordering.NEWEST
-        )
+        listings = Listing.objects.filter(self._without_search().by_index()).order_by(*ordering.NEWEST)
         # One more is asked for, so that the total shows whether there is a next page.
         found = first_matches_of(listings, offset + limit + 1, query)
         total = Total(len(found.ids), "exact" if found.is_complete else "at least")

@@ -11,12 +11,16 @@ NOTHING = Q(Value(False))
 
 class Condition(ABC):
     @abstractmethod
-    def sql(self, *, by_index: bool) -> Q:
-        """Both forms hold for the same listings.
+    def test(self) -> Q:
+        """It suits listings that are read anyway, such as a batch, a sample or the newest."""
 
-        The form `by_index` suits a search of the whole table for a few matches. The other is cheaper for
-        listings that are read anyway, such as a batch, a sample or the newest.
-        """
+    def hint(self) -> Q:
+        """A looser test that an index can answer. It is empty if `test` needs none, or there is none."""
+        return Q()
+
+    def by_index(self) -> Q:
+        """The same listings as `test`, in the form that suits a search of the whole table for a few."""
+        return self.test() & self.hint()
 
     def parts(self) -> Iterator["Condition"]:
         """This condition, and every one inside it."""
@@ -25,13 +29,16 @@ class Condition(ABC):
 
 @dataclass(frozen=True)
 class Check(Condition):
-    """A test of a listing's columns. `indexed` is a looser test that an index can answer."""
+    """A test of a listing's columns."""
 
-    test: Q
-    indexed: Q = field(default_factory=Q)
+    exact: Q
+    looser: Q = field(default_factory=Q)
 
-    def sql(self, *, by_index: bool) -> Q:
-        return self.test & self.indexed if by_index else self.test
+    def test(self) -> Q:
+        return self.exact
+
+    def hint(self) -> Q:
+        return self.looser
 
 
 @dataclass(frozen=True)
@@ -39,13 +46,23 @@ class Joined(Condition):
     connector: str
     conditions: tuple[Condition, ...]
 
-    def sql(self, *, by_index: bool) -> Q:
-        return Q(*(each.sql(by_index=by_index) for each in self.conditions), _connector=self.connector)
+    def test(self) -> Q:
+        return self._join(each.test() for each in self.conditions)
+
+    def hint(self) -> Q:
+        hints = [each.hint() for each in self.conditions]
+        if self.connector == Q.AND or not any(hints):
+            return self._join(filter(None, hints))
+        # No alternative may be left out, so one without a hint stands for itself.
+        return self._join(hint or each.test() for hint, each in zip(hints, self.conditions, strict=True))
 
     def parts(self) -> Iterator[Condition]:
         yield self
         for condition in self.conditions:
             yield from condition.parts()
+
+    def _join(self, tests: Iterable[Q]) -> Q:
+        return Q(*tests, _connector=self.connector)
 
 
 @dataclass(frozen=True)
@@ -54,8 +71,8 @@ class Not(Condition):
 
     condition: Condition
 
-    def sql(self, *, by_index: bool) -> Q:
-        inner = self.condition.sql(by_index=False)
+    def test(self) -> Q:
+        inner = self.condition.test()
         return Q(Func(inner, template="((%(expressions)s) IS NOT TRUE)", output_field=BooleanField()))
 
     def parts(self) -> Iterator[Condition]:

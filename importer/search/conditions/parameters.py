@@ -33,7 +33,7 @@ def counted_by_index(filters: Filters) -> Q:
     if len(set(filters.remote)) == 1:
         test &= Q(remote=True) if filters.remote[0] else ~Q(remote=True)
     if filters.category:
-        named = (Exact(category_key("category"), category_key(Value(name))) for name in filters.category)
+        named = (Q(Exact(category_key("category"), category_key(Value(name)))) for name in filters.category)
         test &= Q(*named, _connector=Q.OR) & Q(category__isnull=False)
     return test
 

@@ -16,6 +16,7 @@ from importer.search.plan import FEW, MANY, Plan, sql_condition
 from importer.search.syntax import Query, phrases_of
 
 ANY_FIELD = ""
+_DOCUMENT_FIELDS = (ANY_FIELD, "description")
 HEADING_FIELDS = ("title", "company", "location")
 HEADING = Func(*HEADING_FIELDS, function="search_heading", output_field=TextField())
 
@@ -41,10 +42,11 @@ class Searched(ReadsWords):
     def _plan(self) -> Plan:
         return Plan(self.query)
 
-    def sql(self, *, by_index: bool) -> Q:
-        if by_index and self._plan.expected_candidates <= 3 * MANY:
-            return Q(self._plan.candidates(), self._plan.matches(among_candidates=True))
+    def test(self) -> Q:
         return Q(self._plan.matches(among_candidates=False))
+
+    def hint(self) -> Q:
+        return Q(self._plan.candidates()) if self._plan.expected_candidates <= 3 * MANY else Q()
 
 
 @dataclass(frozen=True)
@@ -54,14 +56,14 @@ class HasWords(ReadsWords):
     field: str
     query: Query
 
-    def sql(self, *, by_index: bool) -> Q:
-        if self.field in (ANY_FIELD, "description"):
-            test = _holds(self._current_document(), self.query.exact)
-            return self._candidates & test if by_index else test
-        test = _holds(Func(self.field, function="search_words", output_field=TextField()), self.query.exact)
-        return test & self._in_index() if by_index else test
+    def test(self) -> Q:
+        if self.field in _DOCUMENT_FIELDS:
+            return _holds(self._current_document(), self.query.exact)
+        return _holds(Func(self.field, function="search_words", output_field=TextField()), self.query.exact)
 
-    def _in_index(self) -> Q:
+    def hint(self) -> Q:
+        if self.field in _DOCUMENT_FIELDS:
+            return self._candidates
         if self.field == "title":
             return _holds(HEADING, self.query.loose)
         if self.field in HEADING_FIELDS:
@@ -72,12 +74,8 @@ class HasWords(ReadsWords):
         return Q(**{f"{self.field}__in": RawSQL(sql, [self.query.exact])})
 
     @cached_property
-    def _plan(self) -> Plan:
-        return Plan(self.query)
-
-    @cached_property
     def _candidates(self) -> Q:
-        plan = self._plan
+        plan = Plan(self.query)
         if plan.expected_candidates > MANY:
             return Q()
         is_unindexed = Q(sequence__gt=plan.cursor)

@@ -5,11 +5,12 @@ a sample of the table stands for them. The same sample tells which of the two ca
 """
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
 
 from django.db import connection
-from django.db.models import BooleanField, QuerySet
+from django.db.models import BooleanField, Count, QuerySet, Window
 from django.db.models.expressions import RawSQL
 
 from importer.listings.models import Listing
@@ -23,6 +24,7 @@ SAMPLE_SIZE_WITH_WORDS = 4_000
 # A table of up to this many samples is never sampled.
 SMALL_TABLE = 5
 FEWEST_HITS = 10
+HITS_KEPT = 500
 
 # The seed keeps an estimate the same from one page to the next.
 _IN_SAMPLE = "ctid = ANY(ARRAY(SELECT ctid FROM feeds_listing TABLESAMPLE SYSTEM (%s) REPEATABLE (0)))"
@@ -44,7 +46,8 @@ class Total:
 @dataclass(frozen=True)
 class Sample:
     matches: QuerySet[Listing]
-    keys: list[Any]  # Each match's key in the order, first to last.
+    hits: int
+    first: list[tuple[Any, datetime]]  # The key in the order, and the date, of each of the first hits.
     share: float  # The part of the whole table that was tested.
 
     def estimate(self, hits: int) -> int:
@@ -66,20 +69,23 @@ class Matches:
             return None
         share = size / rows
         matches = self.unindexed().filter(RawSQL(_IN_SAMPLE, [100 * share], output_field=BooleanField()))
-        keys = list(matches.order_by(*self.order.terms()).values_list(self.order.key(), flat=True))
-        are_many = len(keys) >= FEWEST_HITS and len(keys) / share > size
-        return Sample(matches, keys, share) if are_many else None
+        ordered = matches.order_by(*self.order.terms())
+        first = list(ordered.values_list(Window(Count("*")), self.order.key(), "listed_at")[:HITS_KEPT])
+        hits = first[0][0] if first else 0
+        if hits < FEWEST_HITS or hits / share <= size:
+            return None
+        return Sample(matches, hits, [(key, date) for _, key, date in first if key is not None], share)
 
     def all(self) -> QuerySet[Listing]:
-        return Listing.objects.filter(self.condition.sql(by_index=self.sample is None))
+        return self.unindexed() if self.sample else Listing.objects.filter(self.condition.by_index())
 
     def unindexed(self) -> QuerySet[Listing]:
         """The same listings, for a caller that narrows them down by other means."""
-        return Listing.objects.filter(self.condition.sql(by_index=False))
+        return Listing.objects.filter(self.condition.test())
 
     def total(self) -> Total:
         if self.sample:
-            return Total(self.sample.estimate(len(self.sample.keys)), "about")
+            return Total(self.sample.estimate(self.sample.hits), "about")
         return Total(self.all().count())
 
 

@@ -1,6 +1,7 @@
 """The orders in which listings can come. In each, listings that tie come newest first."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -40,9 +41,9 @@ class Order:
     def terms(self) -> list[Any]:
         return [*NEWEST]
 
-    def as_far_as(self, key: Any) -> Q:
-        """The listings that come no later than those with this key, in a form that an index answers."""
-        return Q(listed_at__gte=key)
+    def as_far_as(self, key: Any, listed_at: datetime) -> Q:
+        """A first stretch of the order that reaches a listing with this key and date. An index answers it."""
+        return Q(listed_at__gte=listed_at)
 
 
 class BestPaid(Order):
@@ -54,7 +55,7 @@ class BestPaid(Order):
     def terms(self) -> list[Any]:
         return [self.key().desc(nulls_last=True), pay.YEARLY_TOP.desc(nulls_last=True), *NEWEST]
 
-    def as_far_as(self, key: Decimal) -> Q:
+    def as_far_as(self, key: Decimal, listed_at: datetime) -> Q:
         # The index is asked for a euro less, which makes up for rounding.
         return Q(GreaterThanOrEqual(self.key(), key)) & pay.yearly_pay("gte", key - 1, "EUR")
 
@@ -70,8 +71,10 @@ class Nearest(Order):
     def terms(self) -> list[Any]:
         return [self.key().asc(), *NEWEST]
 
-    def as_far_as(self, key: float) -> Q:
-        return places.within(self.points, key).sql(by_index=True)
+    def as_far_as(self, key: float, listed_at: datetime) -> Q:
+        as_near = places.within(self.points, key)
+        # A large city's own listings all tie, and nothing is nearer, so only its newest need be read.
+        return as_near.by_index() if key else as_near.test() & Q(listed_at__gte=listed_at)
 
 
 def by_relevance(query: Query, ranked_ids: list[str] | QuerySet[Any]) -> list[Any]:

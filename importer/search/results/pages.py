@@ -70,8 +70,9 @@ def _among_many(matches: Matches, sample: Sample, start: int, limit: int) -> lis
     order = matches.order
     ordered = matches.unindexed().order_by(*order.terms()).values_list("pk", flat=True)
     hits_before_end = ceil(1.5 * (start + limit) * sample.share)
-    keys = [key for key in sample.keys if key is not None]
-    for key in (keys[place] for place in (hits_before_end, 8 * hits_before_end) if place < len(keys)):
-        if len(ids := list(ordered.filter(order.as_far_as(key))[start : start + limit])) == limit:
-            return ids
+    for place in (hits_before_end, 8 * hits_before_end):
+        if place < len(sample.first):
+            ids = list(ordered.filter(order.as_far_as(*sample.first[place]))[start : start + limit])
+            if len(ids) == limit:
+                return ids
     return list(ordered[start : start + limit])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import BooleanField, DecimalField, Expression, F, Func, Q, Value
 from django.db.models.functions import Cast
@@ -38,7 +39,7 @@ class ComparedWithNow(Condition):
     offset: timedelta
     now: datetime
 
-    def sql(self, *, by_index: bool) -> Q:
+    def test(self) -> Q:
         return Q(**{f"{self.column}__{self.comparison}": self.now + self.offset})
 
     def crossed_since(self, then: datetime) -> Q:
@@ -104,7 +105,7 @@ class ByAnyItem(Comparer):
 
 class BySize(Comparer):
     def equals(self, term: Term, context: Context) -> Condition:
-        low, high = (self.compare(side, term.text, context).sql(by_index=False) for side in ("gte", "lte"))
+        low, high = (self.compare(side, term.text, context).test() for side in ("gte", "lte"))
         return Check(low & high)
 
 
@@ -113,7 +114,7 @@ class ByAmount(BySize):
     text: Expression | None = None  # The amount as text, if it is inside a JSON column.
 
     def compare(self, comparison: str, text: str, context: Context) -> Condition:
-        number = DecimalField(max_digits=30, decimal_places=10)
+        number: DecimalField[Any, Any] = DecimalField(max_digits=30, decimal_places=10)
         stored = Cast(self.text, number) if self.text else F(self.column)
         return Check(Q(_LOOKUPS[comparison](stored, values.amount(text))))
 
