@@ -8,7 +8,8 @@ from importer.feeds.models import ImportStatus
 from importer.search.filters import PUBLIC_STATUSES, Filters, Name, Parameters, any_of, one_of
 
 if TYPE_CHECKING:
-    ImportState = PublicStatus = str
+    ImportState = str
+    PublicStatus = str
 else:
     ImportState, PublicStatus = one_of(ImportStatus.values), one_of(PUBLIC_STATUSES)
 

@@ -11,7 +11,7 @@ from ninja.errors import HttpError, Throttled, ValidationError
 from ninja.openapi.docs import DocsBase
 
 from dashboard.api.answers import failure
-from dashboard.api.routes import changes, imports, listings, status
+from dashboard.api.routes import changes, delivery, imports, listings, status
 from importer.search.errors import SelectionError
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class BundledSwagger(DocsBase):
 
 api = NinjaAPI(title="Jobmill API", version="1", urls_namespace="rest", docs=BundledSwagger())
 # /jobs/{id} would take /jobs/stats for an id, so the listings come after the other routes under /jobs.
-for routes in (changes, imports, listings, status):
+for routes in (changes, imports, listings, status, delivery):
     api.add_router("", routes.router)
 
 

@@ -114,7 +114,7 @@ def test_facets_count_the_listings_that_pass_the_filters(data):
 
 def test_an_estimate_says_so(data, monkeypatch):
     board.fill()
-    sample = matches.Sample(Listing.objects.active(), keys=[None] * 7, share=0.001)
+    sample = matches.Sample(Listing.objects.active(), hits=7, first=[], share=0.001)
     monkeypatch.setattr(matches.Matches, "sample", sample)
     assert data("jobs", distinct="true", limit=2).items() >= {"total": 7000, "totalApproximate": True}.items()
     assert data("jobs/facets")["approximate"] is True
