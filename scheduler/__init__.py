@@ -1,3 +1,3 @@
-"""Durable tasks: PostgreSQL is the truth, and Redis carries hints."""
+"""Durable tasks. PostgreSQL holds them, and a broker only wakes the workers."""
 
 from scheduler import aliases  # noqa: F401 (importing it installs them)

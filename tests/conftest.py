@@ -6,7 +6,7 @@ from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from scheduler.broker import ready_set, redis_client
+from scheduler.broker import redis_client, waking
 from tests.harness import Jobmill, server_urls, throwaway_servers
 
 hypothesis_settings.register_profile(
@@ -47,9 +47,9 @@ def django_db_setup(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
-def redis(embedded, monkeypatch):
+def redis(embedded):
     """The Redis client, emptied."""
-    monkeypatch.setattr(ready_set, "_skip_offers_until", 0)
+    waking.outage.clear()
     redis_client.client().flushall()
     return redis_client.client()
 
