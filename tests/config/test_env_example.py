@@ -6,7 +6,7 @@ from unittest import mock
 from config import env
 from tests.harness import ROOT
 
-EXAMPLE = dict(re.findall(r'^#([A-Z_]+)="?(.*?)"?$', (ROOT / ".env.example").read_text(), re.MULTILINE))
+EXAMPLE = dict(re.findall(r'^#([A-Z_\d]+)="?(.*?)"?$', (ROOT / ".env.example").read_text(), re.MULTILINE))
 EXTERNAL = {"DATABASE_URL": "postgresql://db.example/jobmill", "REDIS_URL": "redis://redis.example"}
 
 
