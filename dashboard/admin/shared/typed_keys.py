@@ -71,7 +71,7 @@ class KeyedForm(EditForm):
         self._session[SESSION_KEY] = {draft: keys for draft, keys in drafts.items() if draft != self._draft}
 
     def _replace_keys_with_masks(self) -> None:
-        typed = {}
+        typed: dict[str, str] = {}
         for line in self.data.get("headers", "").splitlines():
             with suppress(ValueError):
                 typed.update([parse_header(line)])

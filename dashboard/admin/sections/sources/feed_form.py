@@ -94,7 +94,7 @@ class FeedForm(KeyedForm):
             **{kind: WordsField.written(instance.rules.get(kind, {})) for kind in ("include", "exclude")},
         }
         if instance.is_file:
-            self.initial["url"] = instance.url  # type: ignore[index]
+            self.initial["url"] = instance.url
             self.fields["url"].disabled = True
         if instance.pk:
             del self.fields["name"], self.fields["paused"]

@@ -148,7 +148,7 @@ class FeedPage(Page):
         typed = request.POST.copy()
         for button, field in (("proposal", "mapping"), ("offer", "url")):  # The preview's suggestions.
             if button in typed:
-                typed[field] = typed[button]
+                typed.setlist(field, typed.getlist(button))
         form, found = FeedForm(typed or None, feed, request.session), {}
         if form.is_valid() and "save" in typed:
             try:
