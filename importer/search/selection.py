@@ -53,7 +53,8 @@ class Selection:
         if not self._points and (filters.radius_km or filters.sort == "distance"):
             raise SelectionError("radiusKm" if filters.radius_km else "sort", "It needs a place in `near`.")
         currency = self._currency()
-        self._plain = having_status(filters.status, audience) & parameters.counted_by_index(filters)
+        self._status = having_status(filters.status, audience)
+        self._plain = parameters.counted_by_index(filters)
         self._searched = parameters.searched(filters)
         self._others = list(parameters.others(filters, self._points, currency))
         self._texts = [*self._where(currency), *([within.condition] if within else [])]
@@ -94,7 +95,7 @@ class Selection:
                 return self._page_of_search(self._searched.query, offset, limit)
             if not (self._searched or self._others):
                 parts = parameters.by_source(self.filters.source) if self.filters.source else [Q()]
-                listings = [Listing.objects.filter(self._plain, part) for part in parts]
+                listings = [Listing.objects.filter(self._status, self._plain, part) for part in parts]
                 return pages.counted_page(listings, "listed_at", offset, limit)
         return pages.page_of_matches(self._matches, offset, limit)
 
@@ -141,7 +142,9 @@ class Selection:
         carried = (
             Q(*parameters.by_source(self.filters.source), _connector=Q.OR) if self.filters.source else Q()
         )
-        return all_of([Check(self._plain & carried), *self._others, *self._texts])
+        narrowing = [*self._others, *self._texts]
+        status = having_status(self.filters.status, self.audience, alone=not narrowing)
+        return all_of([Check(status & self._plain & carried), *narrowing])
 
     def _page_of_search(self, query: Query, offset: int, limit: int) -> Page:
         listings = Listing.objects.filter(self._without_search().by_index()).order_by(*ordering.NEWEST)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
-from django.db.models import Q
+from django.db.models import BooleanField, Q
+from django.db.models.functions import Coalesce
 
 from importer.search.errors import SelectionError
 from importer.search.filters import PUBLIC_STATUSES
@@ -24,10 +25,14 @@ _STATUSES = {
     "withheld": Q(withheld=True),
     "any": Q(pk__isnull=False),
 }
+# Most listings are active, yet PostgreSQL would read their whole index beside the one that finds a few.
+_ACTIVE_WITHOUT_INDEX = {"active": _VISIBLE & Q(Coalesce("is_active", False, output_field=BooleanField()))}
 
 
-def having_status(statuses: Iterable[str], audience: Audience = Audience.PUBLIC) -> Q:
+def having_status(statuses: Iterable[str], audience: Audience = Audience.PUBLIC, *, alone: bool = True) -> Q:
+    """Pass `alone=False` if other conditions narrow the listings down. Raises SelectionError."""
     wanted = sorted(set(statuses))
     if audience < Audience.OPERATOR and not set(wanted) <= set(PUBLIC_STATUSES):
         raise SelectionError("status", f"It must be one of {', '.join(PUBLIC_STATUSES)}.")
-    return Q(*(_STATUSES[status] for status in wanted), _connector=Q.OR)
+    tests = _STATUSES if alone else _STATUSES | _ACTIVE_WITHOUT_INDEX
+    return Q(*(tests[status] for status in wanted), _connector=Q.OR)

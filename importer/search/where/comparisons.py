@@ -58,7 +58,7 @@ class Comparer:
 
     def compare(self, comparison: str, text: str, context: Context) -> Condition:
         """`comparison` is a lookup's name, such as "gte"."""
-        raise ValueError("only amounts, times and age can be compared by size.")
+        raise ValueError("only amounts and times, such as yearlySalary and age, can be compared by size.")
 
 
 @dataclass(frozen=True)
@@ -129,13 +129,18 @@ class ByYearlyPay(BySize):
 
 class ByTime(BySize):
     def equals(self, term: Term, context: Context) -> Condition:
-        return Check(Q(**{f"{self.column}__range": values.time_span(term.text)}))
+        return self._check("range", values.time_span(term.text))
 
     def compare(self, comparison: str, text: str, context: Context) -> Condition:
         if (offset := values.offset_from_now(text)) is not None:
             return ComparedWithNow(self.column, comparison, offset, context.now)
         first, last = values.time_span(text)
-        return Check(Q(**{f"{self.column}__{comparison}": first if comparison in ("gte", "lt") else last}))
+        return self._check(comparison, first if comparison in ("gte", "lt") else last)
+
+    def _check(self, lookup: str, value: object) -> Condition:
+        # `listed_at` is the posting date wherever there is one, and it has an index.
+        looser = Q(**{f"listed_at__{lookup}": value}) if self.column == "posted_date" else Q()
+        return Check(Q(**{f"{self.column}__{lookup}": value}), looser)
 
 
 class ByAge(Comparer):

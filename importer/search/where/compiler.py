@@ -96,8 +96,12 @@ def _term(item: tree.Item) -> Term:
 
 
 def _refuse_other_notations(item: tree.Term, field: Comparer) -> None:
-    """These would be taken for words to search for, and silently select the wrong listings."""
-    if not (isinstance(item, tree.Word) and isinstance(field, ByWords)):
+    """These would be taken for plain values, and would silently select the wrong listings."""
+    if not isinstance(item, tree.Word):
+        return
+    if item.value.endswith(","):
+        raise ValueError('join several values with OR, or put one that has a comma in "quotes".')
+    if not isinstance(field, ByWords):
         return
     if operator := _OPERATORS.get(item.value.lower()):
         raise ValueError(

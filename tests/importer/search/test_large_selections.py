@@ -1,11 +1,13 @@
 """The plans for a million listings, brought down to a few thousand."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from django.db import connection, transaction
 from django.http import QueryDict
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from importer.listings.changes import backlog_after, changes_after, last_sequence
 from importer.listings.models import Listing
@@ -33,6 +35,7 @@ NARROW = {
     "where=company:company7 OR country:NO": "listing_heading",
     "where=description:ref77 OR title:(haskell nurse)": "feeds_listing_pkey",
     "where=age:<2d": "listing_newest",
+    f"where=postedDate:{timezone.localdate() - timedelta(days=9)}": "listing_newest",
 }
 
 pytestmark = pytest.mark.django_db
@@ -94,7 +97,7 @@ def test_estimates_say_that_they_are_estimates(sampled):
     assert coverage(busiest).shares["company"] == 1
 
 
-@pytest.mark.parametrize("query", NARROW)
+@pytest.mark.parametrize("query", NARROW, ids=lambda query: re.sub(r"\d{4}-.*", "DAY", query))
 def test_a_few_matches_are_found_by_index_and_counted_exactly(query, sampled):
     plans = plans_of(lambda: asked(query).page(0, 20))
     assert NARROW[query] in plans
