@@ -11,9 +11,11 @@ VIEWER = {
     "feeds.view_feed",
     "feeds.view_importlog",
     "feeds.view_listing",
+    "scheduler.view_limit",
     "scheduler.view_pausedqueue",
     "scheduler.view_schedule",
     "scheduler.view_task",
+    "scheduler.view_timingtotal",
     "scheduler.view_worker",
 }
 OPERATOR = VIEWER | {
@@ -28,9 +30,12 @@ OPERATOR = VIEWER | {
     "feeds.change_listing",
     "feeds.delete_feed",
     "feeds.run_feed",
+    "scheduler.add_limit",
+    "scheduler.change_limit",
     "scheduler.change_pausedqueue",
     "scheduler.change_schedule",
     "scheduler.change_task",
+    "scheduler.delete_limit",
     "scheduler.delete_task",
 }
 

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from statistics import median, quantiles
 
+from benchmarks.speed.contenders.jobmill_actor import task
 from benchmarks.speed.contenders.task import LEDGER
 from benchmarks.speed.stage import Stage, table, wait_until
+from scheduler import control
+from scheduler.store import queries
 
 PEERS = ("dramatiq_admin", "celery_results", "procrastinate_queue", "pgqueuer_queue", "dramatiq_bare")
 
@@ -22,6 +25,34 @@ def throughput(stage: Stage) -> None:
     table(
         ("contender", "tasks a second", "Jobmill's lead"),
         ((name, f"{rate:,.0f}", f"{medians['jobmill'] / rate:.2f}x") for name, rate in medians.items()),
+    )
+
+
+def full_table(stage: Stage) -> None:
+    """the rate over 30,000 no-op tasks: on an empty table, with 1,000,000 waiting, and after those have run"""
+    sample, backlog = 30_000, 1_000_000
+    _prepare(stage, "jobmill")
+    rates = {}
+
+    def rate(starts: list[float]) -> float:
+        starts = starts[len(starts) // 10 :]
+        return (len(starts) - 1) / (starts[-1] - starts[0])
+
+    def work_off(count: int) -> list[float]:
+        (stage.folder / LEDGER).write_text("")
+        for start in range(0, count, sample):
+            control.send_many(task.message(0) for _ in range(min(sample, count - start)))
+        with stage.running([stage.command("jobmill", "work", 8)] * 2):
+            wait_until(lambda: not queries.has_unfinished(task.queue_name))
+        return [started for started, _ in _ledger(stage, count)]
+
+    rates["an empty table"] = rate(work_off(sample))
+    starts = work_off(backlog)
+    rates["1,000,000 waiting"], rates["all of those"] = rate(starts[:sample]), rate(starts)
+    rates["after they have run"] = rate(work_off(sample))
+    table(
+        ("with", "tasks a second", "of an empty table's"),
+        ((name, f"{each:,.0f}", f"{each / rates['an empty table']:.0%}") for name, each in rates.items()),
     )
 
 

@@ -43,7 +43,7 @@ UNFOLD = {
     "SITE_URL": None,
     "SITE_ICON": "/static/dashboard/icon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/dashboard/icon.svg"}],
-    "STYLES": [f"/static/dashboard/{name}.css" for name in ("base", "lists", "overview", "outlets")],
+    "STYLES": [f"/static/dashboard/{name}.css" for name in ("base", "lists", "overview", "tasks", "outlets")],
     "SCRIPTS": ["/static/dashboard/dashboard.js"],
     "COLORS": {"primary": _INDIGO},
     "BORDER_RADIUS": "8px",

@@ -20,14 +20,14 @@ from dashboard.admin.sections.access import activity, lock_outs, people, tokens
 from dashboard.admin.sections.listings import listings
 from dashboard.admin.sections.outlets import deliveries, targets
 from dashboard.admin.sections.sources import feeds, imports
-from dashboard.admin.sections.tasks import queues, schedules, tasks, workers
+from dashboard.admin.sections.tasks import actors, limits, queues, schedules, tasks, workers
 from dashboard.admin.shared.performing import perform, way_back
 from dashboard.admin.shared.repeats import AnyView, handled_once
 from dashboard.api.models import Token
 from importer.delivery.models import Delivery, Target
 from importer.feeds.models import Feed, ImportLog
 from importer.listings.models import Listing
-from scheduler.models import PausedQueue, Schedule, Task, Worker
+from scheduler.models import Limit, PausedQueue, Schedule, Task, TimingTotal, Worker
 
 SECTIONS: dict[str, dict[type[Model], Any]] = {
     "Sources": {Feed: feeds.FeedPage, ImportLog: imports.ImportPage},
@@ -35,7 +35,9 @@ SECTIONS: dict[str, dict[type[Model], Any]] = {
     "Outlets": {Target: targets.TargetPage, Delivery: deliveries.DeliveryPage},
     "Tasks": {
         Task: tasks.TaskPage,
+        TimingTotal: actors.ActorPage,
         PausedQueue: queues.QueuePage,
+        Limit: limits.LimitPage,
         Worker: workers.WorkerPage,
         Schedule: schedules.SchedulePage,
     },

@@ -59,11 +59,11 @@ groups:
           summary: The feed {{ $labels.source }} is flagged as {{ $labels.problem }}. `jobmill status` shows why.
 
       - alert: JobmillDeliveryBlocked
-        expr: max(jobmill_delivery_blocked) == 1 unless max(jobmill_delivery_paused) == 1
+        expr: max by (target) (jobmill_target_blocked) == 1 unless max by (target) (jobmill_target_paused) == 1
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: The delivery is blocked. `jobmill delivery check` shows why.
+          summary: The target {{ $labels.target }} is blocked. `jobmill delivery check --target {{ $labels.target }}` shows why.
 
       - alert: JobmillMirrorBehind
         expr: max(jobmill_mirror_lag_seconds) > 300 or max(jobmill_mirror_failing) == 1

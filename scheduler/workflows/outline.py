@@ -20,6 +20,7 @@ class Step:
     actor: str
     # None until the step before it has succeeded, and again once the task has been pruned or discarded.
     task: Task | None
+    is_gone: bool = False
 
 
 @dataclass
@@ -55,8 +56,10 @@ def outline_of(task: Task) -> Outline | None:
     stored = members.in_bulk([step.message_id for steps in (*heads, afterwards) for step in steps])
 
     def as_steps(steps: list[Message[Any]]) -> list[Step]:
+        tasks = [stored.get(UUID(step.message_id)) for step in steps]
         return [
-            Step(UUID(step.message_id), step.actor_name, stored.get(UUID(step.message_id))) for step in steps
+            Step(UUID(step.message_id), step.actor_name, task, is_gone=not task and any(tasks[place:]))
+            for place, (step, task) in enumerate(zip(steps, tasks, strict=True))
         ]
 
     outline.afterwards = as_steps(afterwards)

@@ -33,7 +33,7 @@ TROUBLES = {
         'jobmill_feed_interval_seconds{source="s"}': 60,
     },
     "JobmillFeedFlagged": {'jobmill_feed_problem{source="s",problem="empty"}': 1},
-    "JobmillDeliveryBlocked": {"jobmill_delivery_blocked": 1},
+    "JobmillDeliveryBlocked": {'jobmill_target_blocked{target="t"}': 1},
     "JobmillMirrorBehind": {"jobmill_mirror_failing": 1},
     "JobmillMirrorRejections": {"jobmill_mirror_rejected_documents": 1},
 }
@@ -41,7 +41,7 @@ PAUSED_ON_PURPOSE = {
     **TROUBLES["JobmillQueueBehind"],
     **TROUBLES["JobmillDeliveryBlocked"],
     'jobmill_queue_paused{queue="q"}': 1,
-    "jobmill_delivery_paused": 1,
+    'jobmill_target_paused{target="t"}': 1,
 }
 
 

@@ -15,7 +15,7 @@ from importer.delivery.targets import operations as targets
 from importer.feeds import operations
 from importer.feeds.models import Feed
 from importer.listings.models import Listing
-from scheduler.models import Schedule, Worker
+from scheduler.models import Limit, Schedule, Worker
 from tests.actors import echo, explode
 from tests.harness import work_off
 
@@ -41,6 +41,7 @@ def forms():
         ),
         *(f"/admin/feeds/feed/{feed.pk}/edit/" for feed in Feed.objects.all()[:1]),
         *(f"/admin/feeds/listing/{listing.pk}/correct/" for listing in Listing.objects.all()[:1]),
+        *(f"/admin/scheduler/limit/{limit.pk}/edit/" for limit in Limit.objects.all()[:1]),
         *(f"/admin/scheduler/schedule/{schedule.pk}/edit/" for schedule in Schedule.objects.all()[:1]),
         "/admin/delivery/delivery/upload/",
         "/admin/scheduler/task/run/",
@@ -104,6 +105,7 @@ def furnish(server, batch="a"):
     Worker.objects.create(
         name=f"worker-{batch}", host=MARKUP, pid=1, threads=8, queues=["default", "imports"]
     )
+    Limit.objects.create(scope="actor", name=f"{MARKUP} {batch}", concurrency=2)
     Schedule.objects.create(name=f"{MARKUP} {batch}", actor="echo", args=[MARKUP], cron="0 9 1 1 *")
     tokens.create(f"{MARKUP} {batch}")
     echo.send(MARKUP)

@@ -80,3 +80,14 @@ def freeze(in_transaction: bool) -> int:
     finally:
         note("ended")
     return os.getpid()
+
+
+@dramatiq.actor(store_results=True, on_success="hear")
+def step(count: int = 0) -> int:
+    work(0.05)
+    return count + 1
+
+
+@dramatiq.actor
+def hear(message: object, result: int) -> None:
+    pass

@@ -2,15 +2,28 @@
 
 from collections.abc import Callable
 
-from tests.faults.scenarios import backlog, crowding, failover, mix, outages, scheduling, strays, workers
+from tests.faults.scenarios import (
+    backlog,
+    crowding,
+    failover,
+    mix,
+    outages,
+    scheduling,
+    strays,
+    workers,
+    workflows,
+)
 from tests.faults.scenarios.rig import Report, Rig
 
 Fault = Callable[[Rig], Report]
 
 FAULTS: list[Fault] = [
     workers.worker_killed,
+    workers.child_killed,
+    workflows.worker_killed_among_short_tasks,
     workers.leader_killed,
     workers.task_kills_its_worker,
+    workers.worker_paused,
     workers.worker_frozen,
     workers.worker_frozen_in_a_transaction,
     workers.task_stuck,
@@ -20,17 +33,20 @@ FAULTS: list[Fault] = [
     outages.redis_down,
     failover.sentinel_failover,
     outages.postgresql_restarted,
+    outages.postgresql_stalled,
     strays.message_with_no_row,
     scheduling.schedulers_compete,
     crowding.bulk_fills_every_thread,
     crowding.lock_holder_killed,
     backlog.huge_backlog,
+    workflows.workflows_under_faults,
     mix.mix_of_faults,
 ]
 # The most seconds that docs/guarantees.md allows, with the default settings.
 PROMISED_SECONDS: dict[Fault, float] = {
-    workers.worker_killed: 30,
-    workers.leader_killed: 15,
+    workers.worker_killed: 10,
+    workers.child_killed: 2,
+    workers.leader_killed: 10,
     outages.redis_flushed: 30,
     outages.redis_restarted: 30,
     outages.redis_down: 30,

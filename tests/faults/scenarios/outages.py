@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 
 from config.local import servers
 from config.local.pidfile import wait_for_exit
@@ -72,8 +72,26 @@ def postgresql_restarted(rig: Rig) -> Report:
     return report
 
 
+def postgresql_stalled(rig: Rig) -> Report:
+    """Every statement on the tasks hangs for longer than a lease, as behind a long migration."""
+    lease = rig.scaled(quick=3, full=15)
+    rig.jobmill.env["TASK_LEASE_SECONDS"] = str(lease)
+    rig.workers(2)
+    rig.all_began(rig.send(12, actors.hold))
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("LOCK TABLE scheduler_task")
+        time.sleep(lease * 1.2)
+    back_at = time.time()
+    seconds = rig.all_began(rig.send(20, actors.work), since=back_at)
+    time.sleep(max(0, back_at + lease * rig.scaled(quick=0.3, full=1.3) - time.time()))
+    rig.open_gate()
+    report = rig.report(seconds, "new tasks have run, after the stall")
+    assert not report.run_twice, "a live worker's task was rescued"
+    return report
+
+
 def _start_load(rig: Rig) -> None:
-    """Every thread is taken, and more tasks wait in Redis."""
+    """Every thread is taken, and more tasks wait."""
     threads = 8 * len(rig.workers(rig.scaled(quick=1, full=2)))
     rig.all_began(rig.send(threads, actors.hold))
     rig.send(rig.scaled(quick=50, full=2_000), actors.work)

@@ -24,6 +24,39 @@ def worker_killed(rig: Rig) -> Report:
     return report
 
 
+def child_killed(rig: Rig) -> Report:
+    """One of a supervisor's two processes dies."""
+    supervisor = rig.jobmill.start("rundramatiq", "--processes", "2")
+    rig.until(lambda: Worker.objects.count() == 2)
+    rig.all_began(rig.send(8, actors.hold))
+    pid = rig.ledger("began")[0].pid
+    [victim] = (child for child in supervisor.children() if child.pid == pid)
+    victim.kill()
+    killed_at = time.time()
+    seconds = rig.all_began(
+        (entry.task for entry in rig.ledger("began") if entry.pid == pid), since=killed_at
+    )
+    rig.open_gate()
+    return rig.report(seconds, "its last task runs elsewhere")
+
+
+def worker_paused(rig: Rig) -> Report:
+    """For two thirds of a lease, which is longer than a killed worker is waited for."""
+    lease = rig.scaled(quick=6, full=15)
+    rig.jobmill.env["TASK_LEASE_SECONDS"] = str(lease)
+    rig.workers(1)
+    rig.all_began(rig.send(8, actors.hold))
+    [paused] = rig.workers(1)
+    rig.all_began(rig.send(8, actors.hold))
+    paused.send_signal(signal.SIGSTOP)
+    time.sleep(lease * 2 / 3)
+    paused.send_signal(signal.SIGCONT)
+    rig.open_gate()
+    report = rig.report(lease * 2 / 3, "it wakes, with all its tasks")
+    assert not report.run_twice, "a live worker's task was rescued"
+    return report
+
+
 def leader_killed(rig: Rig) -> Report:
     workers = {process.pid: process for process in rig.workers(2)}
     leader = Worker.objects.get(name=rig.until(counts.leader_name))

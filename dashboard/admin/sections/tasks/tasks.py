@@ -23,6 +23,7 @@ from scheduler.models import Schedule, Task
 from scheduler.process.registry import actors
 from scheduler.store import counts
 from scheduler.store.states import UNFINISHED, State
+from scheduler.workflows.outline import outline_of
 
 MOST_ATTEMPTS_SHOWN = 50
 IS_DEAD = Q(state=State.FAILED)
@@ -144,7 +145,13 @@ class TaskPage(Page):
 
     def detail_context(self, record: Task) -> dict[str, Any]:
         logs = ImportLog.objects.filter(task_id=record.pk).defer("failed_details").order_by("-timestamp")
+        outline = outline_of(record)
+        by_state = outline.tasks_by_state if outline else {}
         return {
+            "outline": outline,
+            "workflow_counts": [
+                (state.label.lower(), by_state[state]) for state in State if state in by_state
+            ],
             "attempts": record.history.order_by("-id")[:MOST_ATTEMPTS_SHOWN],
             "logs": logs[:MOST_ATTEMPTS_SHOWN],
         }

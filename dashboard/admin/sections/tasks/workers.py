@@ -39,7 +39,11 @@ class WorkerPage(Page):
         return format_html("{} {}", alive, cells.badge("leader")) if worker.leads else alive
 
     def load(self, worker: Any) -> str:
-        return f"{worker.running} of {cells.counted(worker.threads, 'thread')} busy"
+        busy = f"{min(worker.running, worker.threads)} of {cells.counted(worker.threads, 'thread')} busy"
+        more = (
+            worker.running - worker.threads
+        )  # Short tasks are claimed ahead, and urgent ones have spare threads.
+        return cells.with_note(busy, f"It holds {cells.counted(more, 'more task')}") if more > 0 else busy
 
     @display(description="Queues")
     def serves(self, worker: Worker) -> str:
