@@ -12,11 +12,13 @@ COMMANDS = {
         "feeds": "add, edit, list, pause and remove feeds; export and apply them as a file",
         "preview_feed": "show a feed's listings, and store nothing",
         "import_feed": "import a feed now, in this process",
+        "worth": "show what each feed supplies that no other does",
         "platforms": "list the hiring platforms, or find the board behind an address",
     },
     "Listings": {
         "rules": "drop or keep listings across feeds",
         "companies": "list, merge, block and unblock companies",
+        "groups": "show why listings are duplicates, and split or join them",
         "why": "say why a job is not there",
         "followers": "look after the search index, and all else that follows changes",
     },

@@ -37,13 +37,14 @@ _INDIGO = {
     "900": "#312e81",
     "950": "#1e1b4b",
 }
+_STYLES = ("base", "lists", "overview", "sources", "listings", "outlets", "tasks")
 UNFOLD = {
     "SITE_TITLE": "Jobmill",
     "SITE_HEADER": "Jobmill",
     "SITE_URL": None,
     "SITE_ICON": "/static/dashboard/icon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/dashboard/icon.svg"}],
-    "STYLES": [f"/static/dashboard/{name}.css" for name in ("base", "lists", "overview", "tasks", "outlets")],
+    "STYLES": [f"/static/dashboard/{name}.css" for name in _STYLES],
     "SCRIPTS": ["/static/dashboard/dashboard.js"],
     "COLORS": {"primary": _INDIGO},
     "BORDER_RADIUS": "8px",

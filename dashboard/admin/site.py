@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from axes.models import AccessAttempt
 from django.contrib import messages
-from django.contrib.admin.models import LogEntry
-from django.contrib.auth.models import Group, User
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -16,38 +13,20 @@ from django.utils import timezone
 from unfold.sites import UnfoldAdminSite
 
 from dashboard.admin import overview
-from dashboard.admin.sections.access import activity, lock_outs, people, tokens
-from dashboard.admin.sections.listings import listings
-from dashboard.admin.sections.outlets import deliveries, targets
-from dashboard.admin.sections.sources import feeds, imports
-from dashboard.admin.sections.tasks import actors, limits, queues, schedules, tasks, workers
+from dashboard.admin.sections.access import menu as access
+from dashboard.admin.sections.listings import menu as listings
+from dashboard.admin.sections.outlets import menu as outlets
+from dashboard.admin.sections.sources import menu as sources
+from dashboard.admin.sections.tasks import menu as tasks
 from dashboard.admin.shared.performing import perform, way_back
 from dashboard.admin.shared.repeats import AnyView, handled_once
-from dashboard.api.models import Token
-from importer.delivery.models import Delivery, Target
-from importer.feeds.models import Feed, ImportLog
-from importer.listings.models import Listing
-from scheduler.models import Limit, PausedQueue, Schedule, Task, TimingTotal, Worker
 
-SECTIONS: dict[str, dict[type[Model], Any]] = {
-    "Sources": {Feed: feeds.FeedPage, ImportLog: imports.ImportPage},
-    "Listings": {Listing: listings.ListingPage},
-    "Outlets": {Target: targets.TargetPage, Delivery: deliveries.DeliveryPage},
-    "Tasks": {
-        Task: tasks.TaskPage,
-        TimingTotal: actors.ActorPage,
-        PausedQueue: queues.QueuePage,
-        Limit: limits.LimitPage,
-        Worker: workers.WorkerPage,
-        Schedule: schedules.SchedulePage,
-    },
-    "Access": {
-        Token: tokens.TokenPage,
-        User: people.UserPage,
-        Group: people.GroupPage,
-        AccessAttempt: lock_outs.LockOutPage,
-        LogEntry: activity.ActivityPage,
-    },
+SECTIONS = {
+    "Sources": sources.PAGES,
+    "Listings": listings.PAGES,
+    "Outlets": outlets.PAGES,
+    "Tasks": tasks.PAGES,
+    "Access": access.PAGES,
 }
 
 

@@ -11,7 +11,18 @@ from ninja.errors import HttpError, Throttled, ValidationError
 from ninja.openapi.docs import DocsBase
 
 from dashboard.api.answers import failure
-from dashboard.api.routes import changes, delivery, imports, listings, status
+from dashboard.api.routes import (
+    changes,
+    channels,
+    companies,
+    delivery,
+    groups,
+    imports,
+    limits,
+    listings,
+    rules,
+    status,
+)
 from importer.search.errors import SelectionError
 
 logger = logging.getLogger(__name__)
@@ -24,7 +35,7 @@ class BundledSwagger(DocsBase):
 
 api = NinjaAPI(title="Jobmill API", version="1", urls_namespace="rest", docs=BundledSwagger())
 # /jobs/{id} would take /jobs/stats for an id, so the listings come after the other routes under /jobs.
-for routes in (changes, imports, listings, status, delivery):
+for routes in (changes, imports, groups, listings, rules, companies, channels, delivery, status, limits):
     api.add_router("", routes.router)
 
 

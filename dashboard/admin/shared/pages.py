@@ -1,6 +1,6 @@
 """The base of every page. To add one:
 
-1. Subclass Page in a module under `sections`, and list it with its model in `site.SECTIONS`.
+1. Subclass Page in a module under `sections`, and list it with its model in that section's `menu`.
 2. Declare its buttons with `actions.action`. Confirming, reporting and logging come with that.
 3. Give each form a method in `further_views`. It checks its permission with `require`, draws itself with
    `render_form`, and ends with `report`. A form that edits a record extends `editing.EditForm`.
@@ -17,7 +17,7 @@ from django.contrib.admin import ShowFacets, display
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -33,6 +33,7 @@ from dashboard.admin.shared.reporting import Result, report
 from dashboard.attention import worker_concerns
 
 View = Callable[..., HttpResponse]
+Menu = dict[type[Model], Any]
 
 
 def is_superuser(request: HttpRequest) -> bool:

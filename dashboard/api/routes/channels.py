@@ -1,0 +1,5 @@
+"""Channels."""
+
+from ninja import Router
+
+router = Router(tags=["Channels"], by_alias=True)

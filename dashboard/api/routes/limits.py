@@ -1,0 +1,5 @@
+"""Limits."""
+
+from ninja import Router
+
+router = Router(tags=["Limits"], by_alias=True)

@@ -1,0 +1,5 @@
+"""Rules."""
+
+from ninja import Router
+
+router = Router(tags=["Rules"], by_alias=True)
