@@ -1,9 +1,8 @@
 """Adding a target, and changing its pace."""
 
-from importer.publish.channels.models import Channel
-
 from importer.delivery import uploads
 from importer.delivery.models import Target
+from importer.publish.channels.models import Channel
 
 TARGETS = "/admin/delivery/target/"
 PARTNER = {

@@ -6,12 +6,11 @@ import time
 from collections import Counter
 from contextlib import suppress
 
-from importer.publish.channels.models import Channel
-
 from importer.delivery import actors
 from importer.delivery.models import Delivery, Status
 from importer.delivery.targets import operations
 from importer.listings.corrections import set_hidden
+from importer.publish.channels.models import Channel
 from importer.publish.push.actors import check_pushes
 from importer.publish.push.models import Entry
 from tests.faults.scenarios.outages import crashed

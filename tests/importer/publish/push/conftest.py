@@ -1,6 +1,6 @@
 import pytest
-from importer.publish.channels.models import Channel
 
+from importer.publish.channels.models import Channel
 from importer.publish.push.followers import followers
 from tests.importer.delivery.conftest import api, rig, warm  # noqa: F401
 from tests.importer.delivery.rig import targets
