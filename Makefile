@@ -3,17 +3,20 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-fast lint format faults bench requirements
+.PHONY: run test test-fast test-infrastructure lint format faults soak bench requirements
 
 run: .venv/.base
 	@exec $(BIN)/jobmill up --port $(PORT)
 
 # More processes than a small machine has cores, since the slow tests mostly wait.
 test: .venv/.dev
-	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal -m 'not infrastructure' $(ARGS)
 
 test-fast: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal -m 'not servers and not slow' $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m 'not servers and not slow and not infrastructure' $(ARGS)
+
+test-infrastructure: .venv/.infrastructure
+	$(BIN)/pytest -n 2 --dist loadfile -m infrastructure $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check
@@ -27,6 +30,9 @@ format: .venv/.dev
 
 faults: .venv/.dev
 	$(BIN)/python -m benchmarks.faults $(ARGS)
+
+soak: .venv/.dev
+	$(BIN)/python -m benchmarks.soak $(ARGS)
 
 # The peers get an environment of their own, so that nothing of theirs can help or harm the tests.
 bench: .venv/.peers
@@ -52,6 +58,11 @@ $(BIN)/pip:
 .venv/.dev: requirements/dev.txt .venv/.base
 	@echo "Installing the test tools ..."
 	@$(INSTALL) -r requirements/base.txt -r requirements/dev.txt
+	@touch $@
+
+.venv/.infrastructure: requirements/infrastructure.txt .venv/.dev
+	@echo "Installing the other brokers' and Kubernetes' clients ..."
+	@$(INSTALL) -r requirements/base.txt -r requirements/infrastructure.txt
 	@touch $@
 
 .venv/.peers: requirements/bench.txt .venv/.base
