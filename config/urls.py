@@ -1,6 +1,6 @@
 """The site's routes."""
 
-from django.urls import URLPattern, URLResolver, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from dashboard.admin.site import site
@@ -10,4 +10,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", site.urls),
     path("api/", api.urls),
+    path("channels/", include("dashboard.channels.urls")),
 ]

@@ -1,7 +1,8 @@
 """Numbered pages of records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
+from operator import methodcaller
 from typing import Any
 
 from django.db.models import QuerySet
@@ -17,11 +18,16 @@ def page_of(parts: Sequence[QuerySet[Any]], time_field: str, paging: Paging) -> 
 
 
 def as_page(
-    name: str, rows: QuerySet[Any], ids: list[str], total: int, paging: Paging, **json_options: Any
+    name: str,
+    rows: QuerySet[Any],
+    ids: list[str],
+    total: int,
+    paging: Paging,
+    as_json: Callable[[Any], object] = methodcaller("as_json"),
 ) -> dict[str, Any]:
     found = rows.in_bulk(ids)
     return {
-        name: [found[pk].as_json(**json_options) for pk in ids if pk in found],
+        name: [as_json(found[pk]) for pk in ids if pk in found],
         "total": total,
         "page": paging.page,
         "totalPages": ceil(total / paging.limit),

@@ -23,7 +23,11 @@ class Paging(Parameters):
         return (self.page - 1) * self.limit
 
 
-class FacetFilters(Filters):
+class InChannel(Parameters):
+    channel: Name = Field("", description="Only this channel's listings, with its links and attribution.")
+
+
+class FacetFilters(Filters, InChannel):
     status: list[PublicStatus] = any_of(default=["active"])
 
 

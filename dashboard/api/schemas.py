@@ -48,15 +48,32 @@ class OtherListing(Shape):
     link: str | None
 
 
+class Attribution(Shape):
+    name: str = Field(description="The feed that supplies the listing.")
+    url: str | None = Field(description="The site that its link leads to.")
+
+
 class Listing(_DeclaredFields):
     id: Id
     source: str = Field(description="The feed that supplies the fields.")
     sources: list[str] = Field(description="The feeds that carry it.")
     duplicate_of: str | None = Field(description="The `_id` of the listing that leads its group.")
     also_at: list[OtherListing] = Field(description="The other listings of the group that it leads.")
+    attribution: Attribution | None = Field(None, description="Present when a channel was asked for.")
+    page_url: str | None = Field(None, description="Present with a channel: from its page template.")
     is_active: bool
     created_at: datetime
     updated_at: datetime
+
+
+class JobPosting(BaseModel):
+    """Its other properties are those of https://schema.org/JobPosting."""
+
+    model_config = ConfigDict(extra="allow")
+
+    context: Literal["https://schema.org/"] = Field(alias="@context")
+    type: Literal["JobPosting"] = Field(alias="@type")
+    title: str
 
 
 class Page(Shape):

@@ -7,7 +7,7 @@ from enum import Enum
 
 from importer.errors import FeedError
 from importer.reading.document import Document
-from importer.reading.formats import atom, custom, indeed, jobposting, jsonfeed, rss, spreadsheet
+from importer.reading.formats import atom, custom, indeed, jobposting, jsonfeed, own, rss, spreadsheet
 from importer.reading.item import RawListing
 from importer.reading.mapping import FeedMapping
 from importer.reading.page import Page, unknown_format
@@ -18,8 +18,8 @@ from importer.reading.syntax.xmlstream import parse_head
 from importer.reading.syntax.xmltree import likely_item, local_name
 
 # A platform's feed may be RSS or Atom too, so platforms come before those.
-_XML_READERS = (recognition.read_xml, rss.read, atom.read, indeed.read)
-_JSON_READERS = (jsonfeed.read, recognition.read_json, jobposting.read_json)
+_XML_READERS = (own.read_xml, recognition.read_xml, rss.read, atom.read, indeed.read)
+_JSON_READERS = (own.read_json, jsonfeed.read, recognition.read_json, jobposting.read_json)
 _HTML = re.compile(
     r"(?>\s+|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|br|center)[\s/>]",
     re.IGNORECASE | re.DOTALL,
@@ -76,10 +76,10 @@ def with_few_empty_items(listings: Iterable[RawListing]) -> Iterator[RawListing]
 
 
 def _read_csv(document: Document, settings: FeedMapping | None) -> Page:
-    if page := spreadsheet.read(document, settings):
+    header = spreadsheet.likely_header(document)
+    if page := own.read_csv(document, header) or spreadsheet.read(document, settings):
         return page
-    names = spreadsheet.likely_header(document).names
-    raise unknown_format("text or CSV that starts with", (name.strip() for name in names))
+    raise unknown_format("text or CSV that starts with", (name.strip() for name in header.names))
 
 
 def _read_html(document: Document) -> Page:

@@ -1,10 +1,11 @@
 """A channel's links: tracking parameters, the pages of its own site, and the credit to a source."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from urllib.parse import quote, unquote_plus
+from urllib.parse import parse_qsl, quote, unquote_plus
 
+from django.utils.encoding import iri_to_uri
 from django.utils.text import slugify
 
 from importer.reading.text.links import LINK_LENGTH
@@ -14,6 +15,17 @@ LONGEST_SLUG = 80
 
 _SITE = re.compile(r"(https?://)(?:[^/?#]*@)?([^/?#]+)", re.IGNORECASE)
 _encoded = lru_cache(maxsize=256)(lambda text: quote(text, safe=""))
+_as_uri = lru_cache(maxsize=64)(lambda template: re.sub("%7B(id|slug)%7D", r"{\1}", iri_to_uri(template)))
+
+
+def read_tracking(texts: Iterable[str]) -> dict[str, str]:
+    """Each text is NAME=VALUE, or several such as they stand in an address. Raises ValueError."""
+    parameters: dict[str, str] = {}
+    for text in filter(None, map(str.strip, texts)):
+        for name, value in parse_qsl(text.removeprefix("?"), keep_blank_values=True):
+            if parameters.setdefault(name.strip(), value.strip()) != value.strip():
+                raise ValueError(f"The tracking parameter {name.strip()!r} has two values.")
+    return parameters
 
 
 def tracked(link: str | None, parameters: Mapping[str, str]) -> str | None:
@@ -32,6 +44,7 @@ def tracked(link: str | None, parameters: Mapping[str, str]) -> str | None:
 
 def page_address(template: str, listing_id: str, title: str) -> str | None:
     """The listing's page on the site that the channel fills."""
+    template = _as_uri(template)
     if "{slug}" in template:
         template = template.replace("{slug}", slugify(title)[:LONGEST_SLUG].strip("-") or "job")
     return template.replace("{id}", listing_id) or None

@@ -4,14 +4,12 @@ import secrets
 from collections.abc import Iterable
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from importer.listings.models import Listing
-from importer.publish.channels import links
-from importer.search.selection import Audience, Selection
-
-# The most listings that `rss.xml` and `feed.json` can be set to hold.
-MOST_NEWEST = 10_000
+from importer.publish.channels import checks, links
+from importer.search.selection import Audience, Selection, SelectionError
 
 
 def new_secret() -> str:
@@ -48,6 +46,15 @@ class Channel(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        """If `where` is wrong, the error's `__cause__` is the SelectionError, which can point at the mistake."""
+        if objections := checks.objections(self):
+            raise ValidationError(objections)
+        try:
+            self.selection()
+        except SelectionError as error:
+            raise ValidationError({"where": str(error)}) from error
 
     @property
     def audience(self) -> Audience:
@@ -100,3 +107,16 @@ class Channel(models.Model):
             "tracking": self.tracking,
             "newest": self.newest,
         }
+
+
+class Edition(models.Model):
+    """Since when one of a channel's files has been as it is. No listing's own time shows that another left."""
+
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="+", db_index=False)
+    file = models.TextField()
+    tag = models.TextField(help_text="A digest of all that the file is made from.")
+    since = models.DateTimeField()
+
+    class Meta:
+        default_permissions = []
+        constraints = [models.UniqueConstraint(name="edition_once_a_file", fields=["channel", "file"])]

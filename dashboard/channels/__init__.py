@@ -1,0 +1,1 @@
+"""Serves each channel's files under /channels/NAME/."""

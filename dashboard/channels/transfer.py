@@ -1,0 +1,53 @@
+"""Sends a file's bytes, so that neither many readers nor a stalled one can take all the server's threads."""
+
+import re
+import threading
+import zlib
+from collections.abc import Iterable, Iterator
+
+from django.conf import settings
+from django.http import HttpRequest
+
+# A file with more listings than this can keep a thread for long, and needs a slot.
+MANY_LISTINGS = 1_000
+STALLED_SECONDS = 60
+
+_GZIP = re.compile(r"(?:^|,)\s*gzip\s*(?:;\s*q=(?:1|0\.0*[1-9])[\d.]*\s*)?(?:,|$)", re.IGNORECASE)
+
+
+class Slots:
+    """Half of a process's threads may send long files. The others stay free for every other request."""
+
+    def __init__(self) -> None:
+        self._taken, self._lock = 0, threading.Lock()
+
+    def take(self) -> bool:
+        with self._lock:
+            is_free = self._taken < max(1, settings.WEB_THREADS // 2)
+            self._taken += is_free
+        return is_free
+
+    def give_back(self) -> None:
+        with self._lock:
+            self._taken -= 1
+
+
+slots = Slots()
+
+
+def accepts_gzip(request: HttpRequest) -> bool:
+    return bool(_GZIP.search(request.headers.get("Accept-Encoding", "")))
+
+
+def gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Django's own compression runs at level 6, which alone would take longer than all the rest."""
+    compressor = zlib.compressobj(level=1, wbits=16 + zlib.MAX_WBITS)
+    for piece in pieces:
+        yield compressor.compress(piece) + compressor.flush(zlib.Z_SYNC_FLUSH)
+    yield compressor.flush()
+
+
+def drop_if_stalled(request: HttpRequest) -> None:
+    """gunicorn would wait for ever for a reader who stops reading. It clears this limit after the request."""
+    if connection := request.META.get("gunicorn.socket"):
+        connection.settimeout(STALLED_SECONDS)

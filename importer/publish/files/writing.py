@@ -1,0 +1,94 @@
+"""One of a channel's files as it is now: its tag, its date, and its bytes in flat memory."""
+
+import json
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from hashlib import sha256
+
+from django.db import transaction
+from django.utils import timezone
+
+from importer.fields import FIELDS
+from importer.listings.models import Listing
+from importer.publish.channels.models import Channel, Edition
+from importer.publish.files.catalogue import contents_of
+from importer.publish.files.layout import Masthead, Record
+from importer.publish.spool import Spool
+from importer.search.results.time_limit import time_limit
+
+BATCH = 500
+TIME_LIMIT = "60s"
+# Raise this when a format changes, or readers who hold a file would be told that it is still the same.
+VERSION = 1
+
+# The columns behind `Listing.as_json`. Making a model of each row would take longer than writing the row.
+_COLUMNS = {
+    "_id": "id",
+    **{field.public_name: field.name for field in FIELDS if not field.private},
+    "source": "source",
+    "sources": "sources",
+    "duplicateOf": "duplicate_of",
+    "alsoAt": "also_at",
+    "isActive": "is_active",
+    "createdAt": "created_at",
+    "updatedAt": "updated_at",
+}
+_ALWAYS_READ = ("_id", "title", "source", "link", "applyLink")
+
+
+class ChannelFile:
+    """Which listings it holds is settled when it is made. Close it afterwards."""
+
+    def __init__(self, channel: Channel, name: str) -> None:
+        """Raises NoSuchFile, or SelectionError if the channel's `where` takes too long."""
+        self.channel, self.name = channel, name
+        with time_limit(TIME_LIMIT):
+            self.layout, listings, version = contents_of(channel, name)
+            self._spool = Spool(listings)
+        self.count = self._spool.count
+        try:
+            made_from = json.dumps(
+                [VERSION, version, channel.as_json(), self._spool.digest()], sort_keys=True
+            )
+            self.tag = sha256(made_from.encode()).hexdigest()[:32]
+            self.changed_at = self._first_seen()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def pieces(self, address_of: Callable[[str], str]) -> Iterator[bytes]:
+        """After a failure it gives an end that no parser accepts, and then raises."""
+        layout, before = self.layout, ""
+        yield layout.encode(layout.head(Masthead(self.channel, address_of, self.changed_at)))
+        try:
+            for ids in self._spool.batches(BATCH):
+                if items := [layout.item(record) for record in self._records(ids)]:
+                    yield layout.encode(before + layout.between_items.join(items))
+                    before = layout.between_items
+        except Exception:
+            yield layout.encode(layout.broken_tail)
+            raise
+        yield layout.encode(layout.tail)
+
+    def _records(self, ids: list[str]) -> list[Record]:
+        """A listing that has been closed or hidden since the file was begun is left out."""
+        names = (*_ALWAYS_READ, *self.layout.fields) if self.layout.fields else tuple(_COLUMNS)
+        rows = Listing.objects.active().filter(pk__in=ids).values_list(*map(_COLUMNS.__getitem__, names))
+        found = {row[0]: row for row in rows}
+        return [self.channel.present(dict(zip(names, found[pk], strict=True))) for pk in ids if pk in found]
+
+    def _first_seen(self) -> datetime:
+        """HTTP's dates have whole seconds, so two editions never share one, even if that puts a date ahead."""
+        now = timezone.now().replace(microsecond=0)
+        key = {"channel": self.channel, "file": self.name}
+        edition, _ = Edition.objects.get_or_create(**key, defaults={"tag": self.tag, "since": now})
+        if edition.tag != self.tag:
+            with transaction.atomic():
+                edition = Edition.objects.select_for_update().filter(**key).first() or edition
+                if edition.tag != self.tag:
+                    edition.since = max(now, edition.since + timedelta(seconds=1))
+                    Edition.objects.filter(**key).update(tag=self.tag, since=edition.since)
+        return edition.since
