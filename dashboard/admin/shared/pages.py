@@ -5,8 +5,8 @@
 3. Give each form a method in `further_views`. It checks its permission with `require`, draws itself with
    `render_form`, and ends with `report`. A form that edits a record extends `editing.EditForm`.
 4. Give the groups its permissions in `dashboard.roles`.
-5. Add a record to `furnish` in tests/dashboard/admin/records.py. The tests then find the page by its links,
-   press its buttons and send its forms as each role.
+5. Add a record to the section's module in tests/dashboard/admin/records. The tests then find the page by its
+   links, press its buttons and send its forms as each role.
 """
 
 from collections.abc import Callable
