@@ -22,6 +22,11 @@ TASK_WAKER = "scheduler.broker.waking.redis.RedisWaker"
 # The most ids that the first release's `scheduler.hints.put` keeps for one queue.
 TASK_WINDOW = 10_000
 
+# What elects the leader: "postgres", or "kubernetes" with the Lease of this name and namespace.
+LEADER_ELECTION = "postgres"
+LEADER_LEASE_NAME = "jobmill-leader"
+LEADER_LEASE_NAMESPACE = "jobmill"
+
 REDIS_URL = "redis://localhost:6379/0"
 REDIS_SENTINELS: list[tuple[str, int]] = []
 REDIS_SENTINEL_MASTER = "mymaster"

@@ -16,6 +16,10 @@ TASK_RETENTION_DAYS = env.number("TASK_RETENTION_DAYS", _default.TASK_RETENTION_
 TASK_WAKER = _default.TASK_WAKER
 TASK_WINDOW = env.number("TASK_WINDOW", _default.TASK_WINDOW, least=10)
 
+LEADER_ELECTION = env.choice("LEADER_ELECTION", _default.LEADER_ELECTION, ("postgres", "kubernetes"))
+LEADER_LEASE_NAME = env.text("LEADER_LEASE_NAME", _default.LEADER_LEASE_NAME)
+LEADER_LEASE_NAMESPACE = env.text("LEADER_LEASE_NAMESPACE", _default.LEADER_LEASE_NAMESPACE)
+
 # These are django-dramatiq's own settings.
 DRAMATIQ_BROKER = _default.DRAMATIQ_BROKER | {
     "MIDDLEWARE": [*_default.DRAMATIQ_BROKER["MIDDLEWARE"], *env.words("DRAMATIQ_MIDDLEWARE")]
