@@ -10,6 +10,9 @@ import orjson
 
 from importer.fields import FIELDS_BY_NAME, ListingFields
 from importer.normalise import understand
+from importer.normalise.sameness.companies import company_key
+from importer.normalise.sameness.postings import posting_of
+from importer.normalise.sameness.titles import read_title
 from importer.normalise.statement import Statement
 from importer.reading.text.links import canonical_link
 
@@ -17,7 +20,10 @@ from importer.reading.text.links import canonical_link
 VERSION = 1
 
 Row = dict[str, Any]
-COLUMNS = (*FIELDS_BY_NAME, "source", "sources", "is_active", "feed_values", "match_key", "derive_at")
+COLUMNS = (
+    *(*FIELDS_BY_NAME, "source", "sources", "is_active", "feed_values", "match_key", "derive_at"),
+    *("company_key", "title_key", "posting"),
+)
 
 _field_values = attrgetter(*FIELDS_BY_NAME)
 
@@ -44,6 +50,9 @@ def derive(
         feed_values={name: FIELDS_BY_NAME[name].to_json(getattr(from_feed, name)) for name in corrections},
         match_key=match_key(from_feed),
         derive_at=changes_at,
+        company_key=company_key(fields.company),
+        title_key=read_title(fields.title, fields.company, fields.location).key if fields.company else None,
+        posting=posting_of(fields.link, fields.apply_link),
     )
 
 

@@ -26,6 +26,9 @@ OTHER_SOURCES = Func(
     "sources", "source", function="array_remove", output_field=ArrayField(models.TextField())
 )
 
+# Another feed has the same job, in its group or as a copy of it.
+IS_SHARED = Q(duplicate_of__isnull=False) | ~Q(also_at=[]) | Q(sources__len__gt=1)
+
 
 def category_key(category: str | Value) -> Func:
     """Equal for categories that differ only in case, and short enough for any index."""
@@ -79,6 +82,9 @@ class Listing(FieldColumns):
     derive_at = models.DateTimeField(null=True, help_text="When time alone will change its fields.")
     content_hash = models.BinaryField(null=True, help_text="Unused. Programs of earlier releases set it.")
     match_key = models.BinaryField(null=True, help_text="Of the link, title and location.")
+    company_key = models.TextField(null=True, db_collation="C", help_text="Its company's spellings share it.")
+    title_key = models.BigIntegerField(null=True, help_text="Equivalent titles share it.")
+    posting = models.TextField(null=True, db_collation="C", help_text="The platform and the id in its link.")
 
     objects = ListingQuerySet.as_manager()
 
@@ -121,6 +127,14 @@ class Listing(FieldColumns):
             models.Index(
                 name="listing_leader", fields=["duplicate_of"], condition=Q(duplicate_of__isnull=False)
             ),
+            # It gives a company's listings, and the candidates for a group.
+            models.Index(
+                name="listing_by_company",
+                fields=["company_key", "is_active", "title_key", "source"],
+                condition=Q(company_key__isnull=False),
+            ),
+            models.Index(name="listing_posting", fields=["posting"], condition=Q(posting__isnull=False)),
+            models.Index(name="listing_shared", fields=["source"], condition=IS_SHARED),
         ]
 
     def __str__(self) -> str:
@@ -145,6 +159,16 @@ class Listing(FieldColumns):
         }
 
 
+class Closing(models.TextChoices):
+    """Why a copy closed."""
+
+    MISSING = "missing", "the feed no longer lists it"
+    EXPIRED = "expired", "its expiry date passed"
+    LEFT_OUT = "left out", "the feed's own rules leave it out, or its publisher unlisted it"
+    MOVED = "moved", "the feed's new address does not list it"
+    FEED_GONE = "feed gone", "the feed could no longer be read"
+
+
 class Copy(models.Model):
     """What one feed last said about one job. A lower id is an older copy."""
 
@@ -159,6 +183,9 @@ class Copy(models.Model):
     is_open = models.BooleanField()
     expires_at = models.DateTimeField(null=True, help_text="It closes then, even if its feed still lists it.")
     grace_until = models.DateTimeField(null=True, help_text="Set while the item is missing from its feed.")
+    # Both are null for a copy whose item had expired when it was read.
+    closed_at = models.DateTimeField(null=True)
+    closed_because = models.TextField(null=True, choices=Closing.choices)
 
     class Meta:
         app_label = "feeds"

@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from importer.feeds.models import Feed
-from importer.listings.models import Copy
+from importer.listings.models import Closing, Copy
 from importer.listings.store.drafts import stated_by
 from importer.listings.store.lock import listings_lock
 from importer.listings.store.saving import settle
@@ -43,7 +44,7 @@ def note_present(feed: Feed, keys: Sequence[bytes]) -> None:
 
 def close_all_missing(feed: Feed) -> int:
     """Close what is missing without waiting for its time, because another address supplied it."""
-    return _close_all(feed.copies.filter(grace_until__isnull=False))
+    return _close_all(feed.copies.filter(grace_until__isnull=False), Closing.MOVED)
 
 
 def close_feed(feed: Feed, now: datetime) -> int:
@@ -51,12 +52,12 @@ def close_feed(feed: Feed, now: datetime) -> int:
     Feed.objects.filter(pk=feed.pk).update(etag=None, last_modified=None)
     present = feed.copies.filter(is_open=True, grace_until=None).values_list("key", flat=True)
     note_missing(feed, [bytes(key) for key in present], now)
-    return close_all_missing(feed)
+    return _close_all(feed.copies.filter(grace_until__isnull=False), Closing.FEED_GONE)
 
 
 def close_still_missing(feed: Feed, now: datetime) -> int:
     """Call when a complete import has confirmed what is missing, and before it notes what newly is."""
-    return _close_all(feed.copies.filter(grace_until__lte=now))
+    return _close_all(feed.copies.filter(grace_until__lte=now), Closing.MISSING)
 
 
 def is_waiting_after_mass_vanishing(feed: Feed, now: datetime) -> bool:
@@ -69,7 +70,11 @@ def close_expired(now: datetime, feed: Feed | None = None) -> int:
     if feed:
         ended = ended.filter(feed=feed)
     feeds = list(Feed.objects.filter(pk__in=ended.filter(is_open=True).values("feed")))
-    closed = _close_all(ended)
+    if not feeds:
+        return 0
+    closed = _close_all(ended.filter(expires_at__lte=now), Closing.EXPIRED) + _close_all(
+        ended, Closing.MISSING
+    )
     for affected in feeds:
         affected.recount()
     return closed
@@ -79,7 +84,7 @@ def withdraw(feed: Feed, keys: Sequence[bytes], now: datetime) -> int:
     """Close copies that the rules leave out. Call inside `listings_lock()`."""
     copies = feed.copies.filter(key__in=keys)
     copies.filter(grace_until=None).update(grace_until=now)
-    return _close(copies)
+    return _close(copies, Closing.LEFT_OUT)
 
 
 def withdraw_missing(feed: Feed, rules: Rules, now: datetime) -> int:
@@ -93,20 +98,22 @@ def withdraw_missing(feed: Feed, rules: Rules, now: datetime) -> int:
     return closed
 
 
-def _close_all(copies: QuerySet[Copy]) -> int:
+def _close_all(copies: QuerySet[Copy], reason: Closing) -> int:
     closed = 0
     while copies.filter(is_open=True).exists():
         with listings_lock():
-            closed += _close(copies)
+            closed += _close(copies, reason)
     return closed
 
 
-def _close(copies: QuerySet[Copy]) -> int:
+def _close(copies: QuerySet[Copy], reason: Closing) -> int:
     """Close one batch, and return how many listings that closed."""
     listings = dict(copies.filter(is_open=True).values_list("pk", "listing")[:BATCH])
     if not listings:
         return 0
-    Copy.objects.filter(pk__in=listings).update(is_open=False)
+    Copy.objects.filter(pk__in=listings).update(
+        is_open=False, closed_at=timezone.now(), closed_because=reason
+    )
     return sum(listing.was_active and not listing.is_active for listing in settle(listings.values()))
 
 

@@ -16,16 +16,16 @@ from importer.errors import BadItem, FeedError
 from importer.feeds import history
 from importer.feeds.importing import closing
 from importer.feeds.importing.keys import StoredKeys
+from importer.feeds.importing.left_out import Sieve
 from importer.feeds.importing.readahead import read_ahead
 from importer.feeds.importing.strangers import Strangers
 from importer.feeds.models import Feed, ImportLog
 from importer.http.limits import MB
 from importer.listings.store.batch import Entry, store_entries
 from importer.listings.store.lock import listings_lock
-from importer.normalise.stated import read_headline
 from importer.reading.item import Item
 from importer.reading.source import Reading
-from scheduler.running import report_progress
+from scheduler.running import fenced, report_progress
 
 BATCH = 500
 _SHARE = 50
@@ -51,6 +51,7 @@ class Intake:
         self.now = now
         self.read_any = False
         self._stored = StoredKeys(feed)
+        self._sieve = Sieve(reading.source.rules)
         self.present_before = self._stored.present
         # Under other settings, or another version of Jobmill, the same job may have another key.
         may_have_new_keys = self._stored.has_any and reading.source.fingerprint != feed.fingerprint
@@ -65,6 +66,8 @@ class Intake:
             if self._strangers:
                 for entries in self._strangers.reidentified(self.feed, self._stored, self.now):
                     self._store(Batch(entries=entries))
+        with fenced():
+            self._sieve.save(self.feed)
 
     def missing_keys(self) -> list[bytes]:
         """Those that were present before, and that this import has not seen."""
@@ -82,7 +85,7 @@ class Intake:
                 sighting = self._stored.see(item)
                 if sighting in ("duplicate", "unchanged"):
                     batch.counts[sighting] += 1
-                elif self._is_left_out(item):
+                elif self._sieve.leaves_out(item):
                     batch.counts["filtered"] += 1
                     batch.filtered += [item.key] * (sighting == "changed")
                 else:
@@ -96,14 +99,6 @@ class Intake:
                 unread, batch = [], Batch()
         if unread or batch.counts:
             yield unread, batch
-
-    def _is_left_out(self, item: Item) -> bool:
-        """Decided from a few short fields, so that such an item costs no more than an unchanged one."""
-        rules = self.reading.source.rules
-        if item.raw.unlisted or item.raw.fault or not (rules.include or rules.exclude):
-            return bool(item.raw.unlisted)
-        headline = read_headline(item.raw, item.context.default_company)
-        return bool(headline.title) and not rules.allows(headline)
 
     def _read(self, items: list[Item], batch: Batch) -> Batch:
         _sanitise_in_threads(items)
@@ -139,8 +134,12 @@ class Intake:
     def _write(self, batch: Batch) -> None:
         with listings_lock():
             # From here the store no longer matches the old ETag, whether or not this import ends well.
+            # The format tells an employer's board from an aggregator when these listings are grouped.
             if not Feed.objects.filter(pk=self.feed.pk).update(
-                etag=None, last_modified=None, is_snapshot=self.feed.is_snapshot
+                etag=None,
+                last_modified=None,
+                is_snapshot=self.feed.is_snapshot,
+                format_name=self.reading.format_name,
             ):
                 raise FeedError("The feed was removed during its import.")
             batch.counts.update(store_entries(self.feed, batch.entries))

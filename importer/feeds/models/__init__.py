@@ -3,6 +3,7 @@
 from importer.feeds.models.feeds import Feed, Problem
 from importer.feeds.models.fetching import Detail, HostPace, PausedRead, SavedPage
 from importer.feeds.models.imports import ImportLog, ImportStatus, ImportTotal
+from importer.feeds.models.left_out import LeftOut
 from importer.listings.models import Copy, Listing, Tombstone
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "ImportLog",
     "ImportStatus",
     "ImportTotal",
+    "LeftOut",
     "Listing",
     "PausedRead",
     "Problem",

@@ -127,7 +127,8 @@ class _Revision:
             return self._track(Draft([copy]))
         listing = self.loaded[self.own[entry.copy["key"]]]
         copy = listing.copy_in(self.feed.pk)
-        copy.is_open, copy.statement, copy.changes = entry.copy["is_open"], entry.statement, entry.copy
+        copy.is_open, copy.statement = entry.copy["is_open"], entry.statement
+        copy.changes = entry.copy | {"closed_at": None, "closed_because": None}
         if parted := matching.split(listing, copy, entry.listing["match_key"], self.now):
             self._track(parted)
             listing, others = (parted, listing) if copy in parted.copies else (listing, parted)

@@ -17,7 +17,10 @@ from importer.normalise.statement import Statement
 
 _BATCH = 500
 NOT_HIDDEN: Row = {"hidden": False, "hidden_at": None, "hidden_by": ""}
-COPY_COLUMNS = ("listing_id", "key", "digest", "is_open", "expires_at", "grace_until", "said", "description")
+COPY_COLUMNS = (
+    *("listing_id", "key", "digest", "is_open", "expires_at", "grace_until", "said", "description"),
+    *("closed_at", "closed_because"),
+)
 
 
 @dataclass(eq=False, slots=True)

@@ -1,0 +1,1 @@
+"""Answers "why is this job not here?". Start reading at `answer`."""
