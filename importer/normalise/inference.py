@@ -5,7 +5,7 @@ A correction beats a feed's own field, and that beats what is read from text. Wh
 
 from collections.abc import Collection
 
-from importer.fields import ListingFields, Place
+from importer.fields import ListingFields
 from importer.normalise.employment import is_remote
 from importer.normalise.pay.listing import settle_pay
 from importer.normalise.places import country_codes, read_location
@@ -45,7 +45,7 @@ def _settle_places(
     location = read_location(fields.location or "", stated, default_country)
     if "places" not in corrected:
         fields.places = [
-            Place(country=country, region=region, city=city, latitude=latitude, longitude=longitude)
+            {"country": country, "region": region, "city": city, "latitude": latitude, "longitude": longitude}
             for country, region, city, latitude, longitude in location.places
         ]
     fields.areas = list(location.areas)

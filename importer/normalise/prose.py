@@ -1,13 +1,15 @@
 """Finds the few lines of a description that are worth reading closely.
 
 Turning a whole description into text, or running a pattern of many words over it, would cost more than all the
-rest of an import. So callers search its bytes for a short cue, and get only the lines that hold it.
+rest of an import. So callers search its bytes for short cues, and get only the lines that hold one.
 """
 
 import html
 import re
 import unicodedata
 from collections.abc import Iterator
+
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 # More than any advert needs. They bound the time that an enormous description takes.
 _LONGEST_DESCRIPTION = 100_000
@@ -18,6 +20,17 @@ _BREAK = rb"</?(?:p|li|br|div|h\d|tr|ul|ol|dt|dd|pre)\b[^<>]*>"
 _NEXT_BREAK = re.compile(_BREAK)
 _LAST_BREAK = re.compile(rb".*((?:%b))" % _BREAK, re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
+
+
+class Cues:
+    """A few short texts, which are all looked for in one pass."""
+
+    def __init__(self, *cues: str) -> None:
+        # Only this kind of match is searched for with vector instructions, which is twenty times as fast.
+        self._searcher = BytesAhoCorasick([cue.encode() for cue in cues], MatchKind.LeftmostFirst)
+
+    def positions(self, data: bytes) -> list[int]:
+        return [start for _, start, _ in self._searcher.find_matches_as_indexes(data)]
 
 
 class Prose:

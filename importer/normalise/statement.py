@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress, repeat
 from typing import Any, Self
 
 from importer.errors import BadItem
@@ -35,7 +36,7 @@ class Statement:
         raw, context = item.raw, item.context
         if raw.fault:
             raise BadItem(mask_secrets(raw.fault, context.secrets))
-        values = {name: text for name, text in zip(raw._fields, raw, strict=True) if text}
+        values = dict(compress(zip(raw._fields, raw, strict=True), raw))
         values.pop("description", None)
         values["id" if raw.id else "source_id"] = item.source_id
         for name in _LINKS:
@@ -60,7 +61,7 @@ class Statement:
 
     def raw(self) -> RawListing:
         """Without the description. It is empty if the text was never kept."""
-        return RawListing._make([self.values.get(name, "") for name in RawListing._fields])
+        return RawListing._make(map(self.values.get, RawListing._fields, repeat("")))
 
     def finished_fields(self) -> ListingFields | None:
         """What `of_fields` was given, if it made this statement."""

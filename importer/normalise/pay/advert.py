@@ -11,7 +11,7 @@ from importer.normalise.pay.figures import Figure, figures
 from importer.normalise.pay.offer import Offer, offer_of
 from importer.normalise.pay.wording import Label, label_around, label_of
 from importer.normalise.places import read_location
-from importer.normalise.prose import Prose
+from importer.normalise.prose import Cues, Prose
 
 _MOST_LINES = 40
 _MOST_FIGURES_IN_LINE = 12
@@ -36,6 +36,12 @@ _OF_THE_US = re.compile(
     rb"|exempt (?:position|role)|[vV]eteran status"
 )
 _OF_OTHER_DOLLARS = re.compile(rb"Canad|CAD\b|RRSP|Australia|AUD\b|Zealand|NZD|Singapore|SGD|Hong Kong|Mexic")
+# Each match of those two starts with one of these.
+_DOLLAR_CUES = Cues(
+    *("US", "U.S", "United States", "401", "HSA", "FSA", "FLSA", "E-Verify", "W2", "W-2", "exempt "),
+    *("veteran s", "Veteran s", "Canad", "CAD", "RRSP", "Australia", "AUD", "Zealand", "NZD", "Singapore"),
+    *("SGD", "Hong Kong", "Mexic"),
+)
 _DIGIT = re.compile(r"\d")
 # Little but the amount, a place's name before it and an addition after it: "Zone 2: $95,000 + equity".
 _BARE_BEFORE = re.compile(r"(?:^|[:|(]|\s[-–—])\W*(?:up to|from|circa)?\W*$", re.IGNORECASE)
@@ -69,9 +75,14 @@ def _is_us_dollars(offer: Offer, prose: Prose, country: str | None) -> bool:
     """For a bare number, and for a "$" that the listing's country does not settle."""
     if offer.sign != "$":
         return not offer.sign and country == "US"
-    if units.local_currency(country) in units.PESOS or _OF_OTHER_DOLLARS.search(prose.data):
+    if units.local_currency(country) in units.PESOS:
         return False
-    return bool(_OF_THE_US.search(prose.data))
+    positions = _DOLLAR_CUES.positions(prose.data)
+    of_others, of_the_us = (
+        any(signs.match(prose.data, position) for position in positions)
+        for signs in (_OF_OTHER_DOLLARS, _OF_THE_US)
+    )
+    return of_the_us and not of_others
 
 
 def _in_title(title: str, country: str | None) -> Iterator[_Candidate]:
@@ -106,10 +117,9 @@ def _in_description(prose: Prose, country: str | None) -> Iterator[_Candidate]:
 def _in_line(line: str, country: str | None) -> tuple[tuple[Label | None, Figure, Offer], ...]:
     """The amounts that could be pay. An employer's adverts share most of their lines, hence the cache."""
     found = []
-    for figure in islice(figures(line), _MOST_FIGURES_IN_LINE):
+    for figure, label in _labelled_figures(line):
         if not (offer := _offer(figure, country)):
             continue
-        label = label_around(figure.before, figure.after)
         if not (figure.currency or figure.sign):
             # With no currency it may count anything, so it must be called pay outright.
             if label is None or label < Label.TOTAL or _COUNTS_SOMETHING.match(figure.after):
@@ -119,6 +129,13 @@ def _in_line(line: str, country: str | None) -> tuple[tuple[Label | None, Figure
         if label != Label.NOT_PAY:
             found.append((label, figure, offer))
     return tuple(found)
+
+
+@lru_cache(maxsize=1024)
+def _labelled_figures(line: str) -> tuple[tuple[Figure, Label | None], ...]:
+    """The dearer half of reading a line. A job that is open in several countries needs it only once."""
+    found = islice(figures(line), _MOST_FIGURES_IN_LINE)
+    return tuple((figure, label_around(figure.before, figure.after)) for figure in found)
 
 
 def _offer(figure: Figure, country: str | None) -> Offer | None:

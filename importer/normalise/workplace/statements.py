@@ -4,13 +4,22 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from importer.normalise.prose import Prose
+from importer.normalise.prose import Cues, Prose
 from importer.normalise.workplace.terms import workplace_in_location
 
-_ENGLISH = ("remot", "brid", "office", "onsite", "on site", "in person", "from home")
-_ACCENTED = ("travail", "presencial", "büro")
-_WORDS = _ENGLISH + _ACCENTED
-_ENGLISH_CUES, _CUES = [word.encode() for word in _ENGLISH], [word.encode() for word in _WORDS]
+_WORDS = (
+    "remot",
+    "brid",
+    "office",
+    "onsite",
+    "on site",
+    "in person",
+    "from home",
+    "travail",
+    "presencial",
+    "büro",
+)
+_CUES = Cues(*_WORDS)
 _MOST_LINES = 30
 
 _KIND = r"(?P<kind>remote(?:ly)?|hybrid|on ?site|in office|in person|office based)"
@@ -76,14 +85,8 @@ def workplace_in_description(prose: Prose) -> str | None:
 
 
 def _lines(prose: Prose) -> Iterator[str]:
-    positions: list[int] = []
-    # Any accented Latin letter begins with this byte. A text with none is not French, Spanish or German.
-    for cue in _CUES if b"\xc3" in prose.data else _ENGLISH_CUES:
-        position = -1
-        while (position := prose.folded.find(cue, position + 1)) >= 0 and len(positions) < 10 * _MOST_LINES:
-            positions.append(position)
     end = count = 0
-    for position in sorted(positions):
+    for position in _CUES.positions(prose.folded):
         if position >= end and count < _MOST_LINES:
             line, _, end = prose.line_at(position)
             count += 1

@@ -34,21 +34,7 @@ _FIELD_VALUES = {
     **dict.fromkeys(("office", "office only", "büro"), "onsite"),
 }
 # A title that has none of these names no workplace, which is far quicker to find out.
-_TITLE_CUES = (
-    "remot",
-    "brid",
-    "site",
-    "home",
-    "office",
-    "wfh",
-    "tele",
-    "travail",
-    "person",
-    "senti",
-    "senci",
-    "vor ort",
-    "zdal",
-)
+_TITLE_CUE = re.compile("remot|brid|site|home|office|wfh|tele|travail|person|senti|senci|vor ort|zdal")
 _JOINERS = re.compile(r"(?<=\w)[-_‑](?=\w)")
 # In "Hybrid Sales Manager" the word describes the job's duties.
 _BEFORE_DUTY = re.compile(
@@ -70,7 +56,7 @@ def workplace_in_location(location: str) -> str | None:
 
 def workplace_in_title(title: str) -> str | None:
     words = title.lower()
-    if not any(cue in words for cue in _TITLE_CUES):
+    if not _TITLE_CUE.search(words):
         return None
     return _only(_named(_BEFORE_DUTY.sub("", _words(words)).replace("anywhere", "")))
 
