@@ -1,6 +1,5 @@
 """Feeds Dramatiq's threads from one queue: waits to be woken, and then claims until the queue is empty."""
 
-import math
 import sys
 import time
 from collections import deque
@@ -21,6 +20,8 @@ from scheduler.worker.loop import PAUSE_AFTER_ERROR, FailureLog
 UNKNOWN_ACTOR_GRACE_SECONDS = 600
 UNKNOWN_ACTOR_RETRY_SECONDS = 10
 WAIT_SECONDS = 1.0
+# An idle worker looks this often unasked, since a broker may drop every wake-up and report nothing.
+LONGEST_SILENCE_SECONDS = 5.0
 # Finished tasks leave dead entries at the front of the index until a vacuum. So claims that follow each other
 # closely go on from the last one's place, and only this often look at the front, for a more urgent task.
 FRONT_OF_QUEUE_SECONDS = 0.25
@@ -117,7 +118,7 @@ class QueueConsumer(dramatiq.Consumer):
             self.capacity.stop_claiming_ahead(self.queue)
             return []
         if len(claims) < room and self._position is None:
-            self._claim_at = math.inf
+            self._claim_at = now + LONGEST_SILENCE_SECONDS
         self._position = (claims[-1].priority, claims[-1].run_at) if len(claims) == room else None
         return runs_of(claims)
 
@@ -126,7 +127,7 @@ class QueueConsumer(dramatiq.Consumer):
             self._is_limited = False
             return []
         if len(limited.claims) < room:
-            self._claim_at = time.monotonic() + limited.seconds_to_wait
+            self._claim_at = time.monotonic() + min(limited.seconds_to_wait, LONGEST_SILENCE_SECONDS)
         runs = runs_of(limited.claims)
         for run in runs:
             run.is_limited = True
