@@ -1,4 +1,4 @@
-# PostgreSQL, Redis and MongoDB are yours to run. docs/deployment.md has the steps.
+# PostgreSQL, Redis and MongoDB are yours to run. docs/kubernetes.md has the steps.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: jobmill
@@ -16,6 +16,7 @@ configMapGenerator:
       - LOG_FORMAT=json
       - WORKER_PROCESSES=1
 
+# namespace.yaml is applied apart, so that deleting these never takes your secrets and servers with them.
 resources:
   - migrate.yaml
   - web.yaml
@@ -24,6 +25,10 @@ resources:
   - deliveries.yaml
   - network-policy.yaml
   - autoscaling.yaml  # Needs KEDA. Without it, remove this line and scale `worker` by hand.
+
+components:
+  # - cron-tick       # A CronJob sends the ticks, in place of the scheduler's Deployment.
+  # - lease-election  # Workers elect their leader with a Lease, rather than in PostgreSQL alone.
 
 patches:
   - path: pod.yaml

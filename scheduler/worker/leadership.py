@@ -17,6 +17,9 @@ from scheduler.broker.stock_messages import StockMessageWatch
 from scheduler.process.supervisor import SUPERVISED
 from scheduler.store import queries
 from scheduler.worker import sweep
+from scheduler.worker.election import configured_lease
+from scheduler.worker.election.candidate import Candidate
+from scheduler.worker.loop import Loop
 
 logger = logging.getLogger(__name__)
 
@@ -59,20 +62,27 @@ class Leadership:
         self._tidy_from = 0.0
         self._sweep_at = 0.0
         self._stock_messages = StockMessageWatch()
+        lease = configured_lease()
+        self._candidate = Candidate(lease, self.name, self._reaches_postgresql) if lease else None
+        # It bids in a thread of its own, so that a slow API server never delays the renewal of tasks' leases.
+        self.loops = [Loop("The election", self._candidate.step, first_wait=0.2)] if self._candidate else []
 
     def beat_if_due(self) -> None:
         lease = settings.TASK_LEASE_SECONDS
         if self._last_beat and time.monotonic() - self._last_beat < renewal_seconds():
             return
-        leads = queries.heartbeat(self._row, leader_seconds=leader_seconds())
+        # The Lease's holder takes the leader's row too. So `status` names it, and there is one leader even
+        # while workers differ in LEADER_ELECTION. A bid for no time at all gives the row up.
+        may_lead = self._may_lead()
+        leads = queries.heartbeat(self._row, leader_seconds=leader_seconds() if may_lead else 0) and may_lead
         now = time.monotonic()
         if self._last_beat is None:  # An outage may just have ended, and others be about to reconnect.
             self._rescue_from = now + lease / 3
         elif self._was_cut_off(now):
             self._rescue_from = now + lease
         self._last_beat = now
-        if leads and not self.is_leader:
-            logger.info("Worker %s is the leader.", self.name)
+        if leads != self.is_leader:
+            logger.info("Worker %s is %s.", self.name, "the leader" if leads else "no longer the leader")
         self.is_leader = leads
 
     def sweep_and_wait(self) -> float:
@@ -87,7 +97,7 @@ class Leadership:
     def sweep_if_leader(self) -> float:
         """One sweep. Returns the seconds until the next, which is sooner if a task falls due."""
         interval: float = settings.TASK_SWEEP_SECONDS
-        if not self.is_leader:
+        if not (self.is_leader and self._may_lead()):
             return interval
         self._rescue()
         sweep.promote()
@@ -102,7 +112,17 @@ class Leadership:
         return interval if until_due is None else min(interval, max(until_due, SHORTEST_WAIT))
 
     def resign(self) -> None:
+        self.is_leader = False
+        if self._candidate:
+            self._candidate.resign()
         queries.unregister(self.name)
+
+    def _may_lead(self) -> bool:
+        return self._candidate is None or self._candidate.holds_lease
+
+    def _reaches_postgresql(self) -> bool:
+        """A worker that does not cannot sweep, so it must not keep the Lease from one that can."""
+        return self._last_beat is not None and not self._was_cut_off(time.monotonic())
 
     def _rescue(self) -> None:
         """A stall of PostgreSQL, or of this process, makes live workers look dead. They get a lease to return."""
