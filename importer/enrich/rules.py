@@ -88,12 +88,12 @@ def trial(rule: Rule) -> Trial:
 def dropped_count(rule: Rule) -> int:
     """The open listings that a stored rule withholds. Raises SelectionError if it can no longer be read."""
     dropped = withholding.dropped_by(rule, withholding.selection_of(rule))
-    return Listing.objects.filter(dropped.sql(by_index=False), withheld=True, is_active=True).count()
+    return Listing.objects.filter(dropped.test(), withheld=True, is_active=True).count()
 
 
 def freed_without(removed: Collection[Rule]) -> QuerySet[Listing]:
     """The listings that readers would see as active again, the newest first."""
-    is_wanted = Not(withholding.condition(timezone.now(), without=removed)).sql(by_index=False)
+    is_wanted = Not(withholding.condition(timezone.now(), without=removed)).test()
     freed = Listing.objects.filter(is_wanted, withheld=True, hidden=False, is_active=True)
     return freed.defer("description").order_by("-listed_at", "-id")
 
@@ -126,8 +126,8 @@ def _suspects(since: datetime | None, now: datetime) -> list[QuerySet[Listing]]:
         return [selection.changing_since(since) for _, selection in rules if selection.depends_on_time]
     unwanted = withholding.condition(now)
     return [
-        Listing.objects.filter(unwanted.sql(by_index=True), withheld=False),
-        Listing.objects.filter(Not(unwanted).sql(by_index=False), withheld=True),
+        Listing.objects.filter(unwanted.by_index(), withheld=False),
+        Listing.objects.filter(Not(unwanted).test(), withheld=True),
     ]
 
 

@@ -21,7 +21,7 @@ def decide(listings: QuerySet[Listing]) -> None:
     """Call inside `listings_lock()`. To readers, a listing whose column changes is removed or is back."""
     unwanted = condition(timezone.now())
     for withheld, test in ((True, unwanted), (False, Not(unwanted))):
-        wrong = listings.filter(test.sql(by_index=False), withheld=not withheld)
+        wrong = listings.filter(test.test(), withheld=not withheld)
         if wrong.update(withheld=withheld, sequence=NEXT_SEQUENCE, updated_at=Now()):
             announce_changes()
 

@@ -76,7 +76,7 @@ class Question:
     def _has_words(self) -> Q:
         queries = list(filter(None, map(phrase_query, self.words)))
         each_word = (either(HasWords(field, query) for field in HEADING_FIELDS) for query in queries)
-        return all_of(each_word).sql(by_index=True) if queries else Q(pk__in=[])
+        return all_of(each_word).by_index() if queries else Q(pk__in=[])
 
 
 def _comparable(link: str) -> str:

@@ -50,7 +50,7 @@ def _blocks(listing: Listing) -> Iterator[Reason]:
 
 def _rules(listing: Listing) -> Iterator[Reason]:
     for rule, selection in withholding.usable_rules(timezone.now()):
-        dropped = withholding.dropped_by(rule, selection).sql(by_index=False)
+        dropped = withholding.dropped_by(rule, selection).test()
         if Listing.objects.filter(dropped, pk=listing.pk).exists():
             effect = "drops" if rule.effect == Rule.Effect.DROP else "keeps only"
             yield Reason(
