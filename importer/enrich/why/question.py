@@ -32,7 +32,7 @@ class Question:
     @property
     def clue(self) -> str:
         """A text that whatever fits must hold, with which the database can pass over the rest."""
-        return max(re.findall(r"\w+", self.link or " ".join(self.words)), key=len)
+        return max(re.findall(r"\w+", self.link or " ".join(self.words)), key=len, default="")
 
     def fits(self, link: str | None, *texts: str | None) -> bool:
         """For an item that has no listing."""

@@ -11,6 +11,20 @@ def test_a_feed_is_credited_with_what_only_it_has_and_what_it_had_first(command)
     post("a", "same", title="Pilot", link="https://acme.example/pilot")
     post("b", "later", title="Pilot")
     a, b = map(json.loads, command("worth", "a", "b", "--json").splitlines())
-    assert a == dict(name="a", listings=3, onlyHere=1, shared=2, first=1, overlaps={"b": 2, "c": 1})
-    assert b == dict(name="b", listings=2, onlyHere=0, shared=2, first=0, overlaps={"a": 2, "c": 1})
+    assert a == {
+        "name": "a",
+        "listings": 3,
+        "onlyHere": 1,
+        "shared": 2,
+        "first": 1,
+        "overlaps": {"b": 2, "c": 1},
+    }
+    assert b == {
+        "name": "b",
+        "listings": 2,
+        "onlyHere": 0,
+        "shared": 2,
+        "first": 0,
+        "overlaps": {"a": 2, "c": 1},
+    }
     assert "1 of 2" in command("worth")
