@@ -37,6 +37,29 @@ groups:
         annotations:
           summary: A task has waited {{ $value | humanizeDuration }} in the queue {{ $labels.queue }}. Add workers.
 
+      - alert: JobmillTasksStartLate
+        expr: histogram_quantile(0.95, max by (actor, le) (rate(jobmill_task_wait_seconds_bucket[10m]))) > 300
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: One task in twenty of {{ $labels.actor }} waits over {{ $value | humanizeDuration }} to start. Add workers, or raise its limit.
+
+      - alert: JobmillTasksRunLong
+        expr: histogram_quantile(0.95, max by (actor, le) (rate(jobmill_task_duration_seconds_bucket[30m]))) > 300
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: One task in twenty of {{ $labels.actor }} runs for over five minutes, which is half of the default time limit.
+
+      - alert: JobmillActorFailing
+        expr: >-
+          max by (actor) (rate(jobmill_attempt_duration_seconds_count{outcome="failed"}[10m]))
+          > max by (actor) (rate(jobmill_attempt_duration_seconds_count{outcome="succeeded"}[10m]))
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Most attempts of {{ $labels.actor }} fail. `jobmill tasks list --actor {{ $labels.actor }}` shows why.
+
       - alert: JobmillDeadLetters
         expr: max by (queue) (jobmill_dead_letters) > 0
         for: 5m

@@ -24,7 +24,10 @@ JOIN_POLL_SECONDS = 0.02
 
 
 class DurableBroker(Broker):
-    def __init__(self, middleware: list[Middleware]) -> None:
+    def __init__(self, middleware: list[Middleware], *, fail_fast_default: bool = True) -> None:
+        self.fail_fast_default = fail_fast_default
+        # For `join`: what made each dead letter, by its id. A worker process sets this to None, and keeps none.
+        self.exceptions: dict[str, BaseException] | None = {}
         # The options that an actor has unless it, or its message, gives others.
         self.default_options: dict[str, Any] = {}
         self.consumer_factory: Callable[[str], Consumer] | None = None
@@ -100,13 +103,17 @@ class DurableBroker(Broker):
     def flush_all(self) -> None:
         for queue_name in self.queues:
             self.flush(queue_name)
+        if self.exceptions:
+            self.exceptions.clear()
 
     def join(self, queue_name: str, *, timeout: int | None = None, fail_fast: bool | None = None) -> None:
-        """For tests: wait until each task of the queue has ended. With `fail_fast`, a dead letter then raises."""
+        """For tests: wait until each task of the queue has ended. A dead letter then raises, as on StubBroker."""
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout / 1000)
         while queries.has_unfinished(queue_name):
             if time.monotonic() >= deadline:
                 raise QueueJoinTimeout(queue_name)
             time.sleep(JOIN_POLL_SECONDS)
-        if fail_fast and (dead := queries.first_dead_letter(queue_name)):
-            raise RuntimeError(f"A task became a dead letter. {dead}")
+        must_raise = self.fail_fast_default if fail_fast is None else fail_fast
+        if must_raise and (dead := queries.first_dead_letter(queue_name)):
+            task_id, error = dead
+            raise (self.exceptions or {}).get(task_id, RuntimeError(f"A task became a dead letter. {error}"))

@@ -9,9 +9,11 @@ from django.db.models import Q
 
 from scheduler.recurrence import interval_in_words
 
+MOST_TASKS = 1_000_000
+LONGEST_PERIOD = timedelta(days=366)
 _COUNT = [
     MinValueValidator(1, "A concurrency or rate must be at least 1. To stop a queue, pause it."),
-    MaxValueValidator(1_000_000, "A concurrency or rate must be at most 1,000,000."),
+    MaxValueValidator(MOST_TASKS, f"A concurrency or rate must be at most {MOST_TASKS:,}."),
 ]
 _PERIOD = "The period must be between a second and a year."
 
@@ -35,7 +37,7 @@ class Limit(models.Model):
         default=timedelta(seconds=1),
         validators=[
             MinValueValidator(timedelta(seconds=1), _PERIOD),
-            MaxValueValidator(timedelta(days=366), _PERIOD),
+            MaxValueValidator(LONGEST_PERIOD, _PERIOD),
         ],
     )
     next_start_at = models.DateTimeField(null=True, editable=False)

@@ -54,8 +54,11 @@ class JobmillCommand(BaseCommand):
     }
 
     def run_from_argv(self, argv: list[str]) -> None:
-        # With this flag Django lets a CommandError out, so that `jobmill` words every failure alike.
-        super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
+        try:
+            # With this flag Django lets a CommandError out, so that every failure is worded alike.
+            super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
+        except CommandError as error:
+            raise SystemExit(f"Error: {error}") from None
 
     def write_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, default=json_value))

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from scheduler.process.registry import declared_queues
+from scheduler.process.registry import actors, declared_queues
 from scheduler.store.sql import fetch, fetch_value
 from scheduler.store.states import State
 
@@ -60,3 +60,8 @@ def last_tick_at() -> datetime | None:
     """When a scheduler last sent a tick, whether or not a worker has run it."""
     latest: datetime | None = fetch_value("SELECT max(run_at) FROM scheduler_task WHERE actor = 'tick'")
     return latest
+
+
+def known_names(scope: str) -> list[str]:
+    """The names of all actors, or of all queues, for the scope "actor" or "queue"."""
+    return sorted(actors()) if scope == "actor" else [queue.name for queue in queue_stats()]

@@ -1,5 +1,6 @@
 """Ties a Dramatiq worker to the tasks' rows: its start and end to the upkeep, and each message to its run."""
 
+import logging
 import threading
 import time
 from contextlib import suppress
@@ -11,6 +12,7 @@ from dramatiq.middleware import SkipMessage
 
 from scheduler.broker.durable import DurableBroker
 from scheduler.broker.rows import CALLBACK_OPTIONS
+from scheduler.process import registry
 from scheduler.process.event_loop import close_database_thread_connection, start_event_loop
 from scheduler.run import Run
 from scheduler.store import queries
@@ -39,6 +41,9 @@ class TaskMiddleware(Middleware):
         return {*DEFAULT_OPTIONS, *CALLBACK_OPTIONS, *OTHER_OPTIONS}
 
     def before_worker_boot(self, broker: Broker, worker: Worker) -> None:
+        # Left to a thread of the upkeep, this would declare queues while the worker starts or stops.
+        registry.actors()
+        logging.getLogger("dramatiq.worker.WorkerThread").addFilter(_is_true_here)
         start_event_loop()
         cast(DurableBroker, broker).consumer_factory = self._consumer
         self.upkeeps[worker] = Upkeep(worker)
@@ -89,6 +94,10 @@ class TaskMiddleware(Middleware):
     def after_skip_message(self, broker: Broker, message: MessageProxy) -> None:
         cast(Run, message).end(None, None, is_skipped=True)
 
+    def before_nack(self, broker: Broker, message: MessageProxy) -> None:
+        if (kept := cast(DurableBroker, broker).exceptions) is not None and message._exception is not None:
+            kept[message.message_id] = message._exception
+
     def _consumer(self, queue: str) -> Consumer:
         """A consumer thread asks for this, and its work queue tells which worker it belongs to."""
         work_queue = getattr(threading.current_thread(), "work_queue", None)
@@ -96,6 +105,11 @@ class TaskMiddleware(Middleware):
             if upkeep.work_queue is work_queue:
                 return upkeep.consumer(queue)
         raise RuntimeError("Only a running dramatiq.Worker can consume.")
+
+
+def _is_true_here(record: logging.LogRecord) -> bool:
+    """Dramatiq warns that a result is discarded unless its Results middleware is there. The row keeps it."""
+    return "haven't added the Results middleware" not in str(record.msg)
 
 
 def _mark_started(run: Run) -> None:

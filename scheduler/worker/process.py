@@ -5,11 +5,13 @@ import logging
 import sys
 import threading
 import time
+from typing import cast
 
 import dramatiq
 from django.conf import settings
 from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
+from scheduler.broker.durable import DurableBroker
 from scheduler.process.supervisor import StopSignals
 from scheduler.signals import process_started
 from scheduler.worker.leadership import renewal_seconds
@@ -32,7 +34,8 @@ class WorkerProcess:
     def __init__(self, queues: set[str], threads: int) -> None:
         self.queues = queues
         self.must_restart = False
-        broker = dramatiq.get_broker()
+        broker = cast(DurableBroker, dramatiq.get_broker())
+        broker.exceptions = None
         for queue in queues:
             broker.declare_queue(queue)
         self.dramatiq = dramatiq.Worker(

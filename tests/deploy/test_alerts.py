@@ -17,6 +17,20 @@ RULES = yaml.safe_load(ALERTS.read_text())["groups"][0]["rules"]
 PANELS = json.loads((ROOT / "deploy/grafana/dashboard.json").read_text())["panels"]
 QUERIES = [target["expr"] for panel in PANELS for target in panel["targets"]]
 UP = {'up{job="jobmill"}': 1}
+
+
+def histogram(measure, *, quick, slow):
+    """So many tasks a minute take under 1 second, and so many over 15 minutes."""
+    buckets = {"1.0": quick, "900.0": quick, "3600.0": quick + slow, "+Inf": quick + slow}
+    name = f"jobmill_task_{measure}_seconds_bucket"
+    return {f'{name}{{actor="a",le="{bound}"}}': f"0+{count}" for bound, count in buckets.items()}
+
+
+def attempts(**a_minute):
+    name = "jobmill_attempt_duration_seconds_count"
+    return {f'{name}{{actor="a",outcome="{outcome}"}}': f"0+{count}" for outcome, count in a_minute.items()}
+
+
 # What is wrong for an hour, and the one alert that this raises.
 TROUBLES = {
     "JobmillDown": {'up{job="jobmill"}': 0},
@@ -27,6 +41,9 @@ TROUBLES = {
     },
     "JobmillSchedulerSilent": {"jobmill_scheduler_silence_seconds": 600},
     "JobmillQueueBehind": {'jobmill_oldest_due_task_age_seconds{queue="q"}': 1000},
+    "JobmillTasksStartLate": histogram("wait", quick=5, slow=1),
+    "JobmillTasksRunLong": histogram("duration", quick=5, slow=1),
+    "JobmillActorFailing": attempts(succeeded=1, failed=2),
     "JobmillDeadLetters": {'jobmill_dead_letters{queue="q"}': 1},
     "JobmillFeedStale": {
         'jobmill_feed_staleness_seconds{source="s"}': 400,
@@ -42,6 +59,11 @@ PAUSED_ON_PURPOSE = {
     **TROUBLES["JobmillDeliveryBlocked"],
     'jobmill_queue_paused{queue="q"}': 1,
     'jobmill_target_paused{target="t"}': 1,
+}
+WITHIN_BOUNDS = {
+    **histogram("wait", quick=99, slow=1),
+    **histogram("duration", quick=99, slow=1),
+    **attempts(succeeded=2, failed=1),
 }
 
 
@@ -87,7 +109,7 @@ def test_each_trouble_raises_its_alert_and_no_other(tool, tmp_path):
         return {
             "interval": "1m",
             "input_series": [
-                {"series": name, "values": f"{value}+0x60"} for name, value in (UP | series).items()
+                {"series": name, "values": f"{value}x60"} for name, value in (UP | series).items()
             ],
             "promql_expr_test": [
                 firing
@@ -95,6 +117,9 @@ def test_each_trouble_raises_its_alert_and_no_other(tool, tmp_path):
             ],
         }
 
-    cases = [case(PAUSED_ON_PURPOSE, []), *(case(series, [alert]) for alert, series in TROUBLES.items())]
+    cases = [
+        case(PAUSED_ON_PURPOSE | WITHIN_BOUNDS, []),
+        *(case(series, [alert]) for alert, series in TROUBLES.items()),
+    ]
     (tmp_path / "cases.yml").write_text(yaml.dump({"rule_files": [str(ALERTS)], "tests": cases}))
     assert "SUCCESS" in tool("promtool", "test", "rules", tmp_path / "cases.yml")

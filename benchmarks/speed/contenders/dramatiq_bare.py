@@ -1,4 +1,4 @@
-"""Dramatiq on Redis with its defaults. It stores nothing, so it is the ceiling rather than a peer."""
+"""Dramatiq on Redis with its defaults. It stores nothing of a task that has run."""
 
 import os
 import signal

@@ -10,7 +10,8 @@ from psycopg.conninfo import conninfo_to_dict
 
 from benchmarks.speed.contenders.task import body, drive
 
-if __name__ == "__main__":
+
+def main(batch_size: int) -> None:
     run = uvloop.new_event_loop().run_until_complete
     address = conninfo_to_dict(os.environ["DATABASE_URL"])
 
@@ -25,7 +26,7 @@ if __name__ == "__main__":
         async def task(message: Job) -> None:
             body(*json.loads(message.payload))
 
-        await manager.run(batch_size=threads)
+        await manager.run(batch_size=batch_size)
 
     queries = run(connect())
     drive(
@@ -33,3 +34,7 @@ if __name__ == "__main__":
         send=lambda *arguments: run(queries.enqueue("task", json.dumps(arguments).encode())),
         work=lambda threads: run(work(threads)),
     )
+
+
+if __name__ == "__main__":
+    main(batch_size=10)  # This is its default.

@@ -36,7 +36,7 @@ def drive(
         case ["trickle", count]:
             chance = random.Random(0)
             for _ in range(int(count)):
-                time.sleep(chance.uniform(0.5, 1))
+                time.sleep(chance.uniform(0.25, 0.5))
                 send(time.time(), 0)
         case ["work", threads]:
             work(int(threads))

@@ -13,7 +13,6 @@ from django.db.models import QuerySet
 from scheduler import control
 from scheduler.models import Limit, Task
 from scheduler.process.console import CommandGroup, add_json_flag, clear_errors, positive_int
-from scheduler.process.registry import actors
 from scheduler.store import counts
 from scheduler.store.states import State
 
@@ -81,12 +80,12 @@ class Command(CommandGroup):
 
     def pause(self, queue: str, **options: Any) -> None:
         """Start no more tasks of a queue."""
-        control.pause_queue(_known_queue(queue))
+        control.pause_queue(_known("queue", queue))
         self.stdout.write(f"Paused the queue {queue}.")
 
     def resume(self, queue: str, **options: Any) -> None:
         """Let a paused queue work again."""
-        control.resume_queue(_known_queue(queue))
+        control.resume_queue(_known("queue", queue))
         self.stdout.write(f"Resumed the queue {queue}.")
 
     def limits(self, as_json: bool, **options: Any) -> None:
@@ -102,9 +101,7 @@ class Command(CommandGroup):
         self, actor: str, queue: str, concurrency: int | None, rate: dict[str, Any] | None, **options: Any
     ) -> None:
         """Limit an actor or a queue across all workers, in place of any limit that it has."""
-        if actor and actor not in actors():
-            raise CommandError(f"There is no actor {actor!r}. The actors are {', '.join(sorted(actors()))}.")
-        queue = queue and _known_queue(queue)
+        actor, queue = actor and _known("actor", actor), queue and _known("queue", queue)
         earlier = Limit.objects.filter(scope="actor" if actor else "queue", name=actor or queue).first()
         with clear_errors():
             limit = control.set_limit(actor=actor, queue=queue, concurrency=concurrency, **rate or {})
@@ -167,12 +164,11 @@ def _task_id(text: str) -> UUID:
 def _chosen(ids: list[UUID], actor: str | None, queue: str | None, **options: Any) -> QuerySet[Task]:
     if missing := set(ids) - set(Task.objects.filter(pk__in=ids).values_list("pk", flat=True)):
         raise CommandError(f"There is no task {missing.pop()}.")
-    filters = {"pk__in": ids, "actor": actor, "queue": queue and _known_queue(queue)}
+    filters = {"pk__in": ids, "actor": actor, "queue": queue and _known("queue", queue)}
     return Task.objects.filter(**{name: value for name, value in filters.items() if value})
 
 
-def _known_queue(name: str) -> str:
-    known = [queue.name for queue in counts.queue_stats()]
-    if name not in known:
-        raise CommandError(f"There is no queue {name!r}. The queues are {', '.join(known)}.")
+def _known(scope: str, name: str) -> str:
+    if name not in (known := counts.known_names(scope)):
+        raise CommandError(f"There is no {scope} {name!r}. The {scope}s are {', '.join(known)}.")
     return name

@@ -18,9 +18,9 @@ def has_unfinished(queue: str) -> bool:
     return bool(fetch_value(sql, queue=queue))
 
 
-def first_dead_letter(queue: str) -> str | None:
+def first_dead_letter(queue: str) -> tuple[str, str] | None:
+    """Its id, and its actor with its error."""
     sql = """
-        SELECT actor || ': ' || error FROM scheduler_task WHERE state = 'FAILED' AND queue = %(queue)s
+        SELECT id::text, actor || ': ' || error FROM scheduler_task WHERE state = 'FAILED' AND queue = %(queue)s
         ORDER BY run_at LIMIT 1"""
-    found: str | None = fetch_value(sql, queue=queue)
-    return found
+    return next(iter(fetch(sql, queue=queue)), None)

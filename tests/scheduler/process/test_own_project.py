@@ -63,10 +63,13 @@ def test_the_scheduler_works_in_a_project_with_its_own_config_package(transactio
     )
     dramatiq.get_broker().enqueue(dramatiq.Message("default", "restock", (), {}, {}))
     env = os.environ | {"DJANGO_SETTINGS_MODULE": "config.settings", "PYTHONPATH": f"{tmp_path}:{ROOT}"}
-    with subprocess.Popen(
-        [sys.executable, "-m", "django", "rundramatiq", "--child"], cwd=tmp_path, env=env
-    ) as worker:
+    command, options = [sys.executable, "-m", "django"], {"cwd": tmp_path, "env": env, "text": True}
+    with subprocess.Popen([*command, "rundramatiq", "--child"], stderr=subprocess.PIPE, **options) as worker:
         try:
             assert eventually(Task.objects.filter(state=State.SUCCEEDED).first).result == "restocked"
         finally:
             worker.kill()
+        assert "discarded" not in worker.stderr.read()
+
+    mistake = subprocess.run([*command, "tasks", "retry"], capture_output=True, check=False, **options)
+    assert (mistake.returncode, mistake.stderr[:21]) == (1, "Error: Name the tasks")

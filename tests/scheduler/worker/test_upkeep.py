@@ -9,7 +9,7 @@ from django_dramatiq.test import DramatiqTestCase
 from dramatiq.middleware import Shutdown
 
 from scheduler import control
-from scheduler.errors import Cancelled
+from scheduler.errors import Cancelled, Fail
 from scheduler.models import Attempt, Task, Worker
 from scheduler.running import report_progress
 from scheduler.store.states import State
@@ -27,8 +27,12 @@ class TestDjangoDramatiqsTestCase(DramatiqTestCase):
         assert pipe.get_result() == 3
 
         explode.send("Fail")
+        with pytest.raises(Fail, match="boom"):
+            self.broker.join("default", timeout=45_000)
+        self.broker.join("default", timeout=45_000, fail_fast=False)
+        self.broker.exceptions.clear()  # As if another process had run it.
         with pytest.raises(RuntimeError, match="explode: Fail: boom"):
-            self.broker.join("default", timeout=45_000, fail_fast=True)
+            self.broker.join("default", timeout=45_000)
         echo.send_with_options(delay=60_000)
         with pytest.raises(dramatiq.QueueJoinTimeout):
             self.broker.join("default", timeout=10)

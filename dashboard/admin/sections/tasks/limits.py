@@ -17,7 +17,6 @@ from dashboard.admin.shared.editing import EditForm
 from dashboard.admin.shared.pages import Page, View
 from dashboard.admin.shared.reporting import Result, tally
 from scheduler.models import Limit, Task
-from scheduler.process.registry import actors
 from scheduler.recurrence import interval_in_words
 from scheduler.store import counts
 from scheduler.store.states import State
@@ -60,9 +59,9 @@ class NewLimitForm(LimitForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        names = {"actor": sorted(actors()), "queue": [queue.name for queue in counts.queue_stats()]}
         groups = [
-            (f"{scope.title()}s", [(f"{scope}:{name}", name) for name in names[scope]]) for scope in names
+            (f"{scope.title()}s", [(f"{scope}:{name}", name) for name in counts.known_names(scope)])
+            for scope in Limit.Scope.values
         ]
         self.fields["subject"].choices = [("", "Choose one"), *groups]  # type: ignore[attr-defined]
 
