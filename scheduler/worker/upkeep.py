@@ -36,6 +36,7 @@ class Upkeep:
             Loop("The recording of results", self._record_endings),
             Loop("The watch on running tasks", self._watch),
             Loop("The sweep", self.leadership.sweep_and_wait, first_wait=0.1),
+            *self.leadership.loops,
         ]
 
     def start(self) -> None:

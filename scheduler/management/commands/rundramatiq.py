@@ -14,6 +14,7 @@ from scheduler.process.console import JobmillCommand, positive_int
 from scheduler.process.registry import declared_queues
 from scheduler.process.supervisor import Child, StopSignals, supervise
 from scheduler.worker import sweep
+from scheduler.worker.election import configured_lease
 from scheduler.worker.leadership import name_of
 from scheduler.worker.process import WorkerProcess
 
@@ -58,6 +59,7 @@ class Command(JobmillCommand):
         add("--child", action="store_true", help=SUPPRESS)
 
     def handle(self, processes: int, threads: int, child: bool, **options: Any) -> None:
+        configured_lease()  # A missing client or token stops the command here, with its reason.
         signals = StopSignals()
         known = declared_queues()
         queues = (_names(options["queues"]) or known) - _names(options["exclude_queues"])
