@@ -2,11 +2,17 @@
 
 import pytest
 
-from tests.faults.scenarios.catalogue import FAULTS
+from tests.faults.scenarios.catalogue import FAILOVERS, FAULTS
 from tests.faults.scenarios.rig import Rig
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(
+    "fault",
+    [
+        pytest.param(fault, marks=[pytest.mark.infrastructure] if fault in FAILOVERS else [])
+        for fault in FAULTS
+    ],
+)
 def test_no_task_is_lost(fault, jobmill, embedded):
     report = fault(Rig(jobmill, embedded, full=False))
     assert report.tasks > 0

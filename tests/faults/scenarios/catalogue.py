@@ -8,6 +8,8 @@ from tests.faults.scenarios import (
     failover,
     mix,
     outages,
+    promotion,
+    pushes,
     scheduling,
     strays,
     workers,
@@ -32,16 +34,29 @@ FAULTS: list[Fault] = [
     outages.redis_restarted,
     outages.redis_down,
     failover.sentinel_failover,
+    failover.sentinel_failover_over_tls,
+    failover.cluster_failover,
     outages.postgresql_restarted,
     outages.postgresql_stalled,
+    promotion.standby_promoted,
+    promotion.lagging_standby_promoted,
     strays.message_with_no_row,
     scheduling.schedulers_compete,
     crowding.bulk_fills_every_thread,
     crowding.lock_holder_killed,
     backlog.huge_backlog,
     workflows.workflows_under_faults,
+    pushes.push_through_faults,
     mix.mix_of_faults,
 ]
+# These start groups of servers, so `make test` leaves them to `make test-infrastructure`.
+FAILOVERS: set[Fault] = {
+    failover.sentinel_failover,
+    failover.sentinel_failover_over_tls,
+    failover.cluster_failover,
+    promotion.standby_promoted,
+    promotion.lagging_standby_promoted,
+}
 # The most seconds that docs/guarantees.md allows, with the default settings.
 PROMISED_SECONDS: dict[Fault, float] = {
     workers.worker_killed: 10,

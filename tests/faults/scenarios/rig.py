@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from django.conf import settings
 from dramatiq import Actor
 
 from config.local.server import Server
@@ -19,7 +20,6 @@ from tests.harness import Jobmill, Process, eventually
 T = TypeVar("T")
 
 QUICK_SETTINGS = {"TASK_LEASE_SECONDS": "2", "TASK_SWEEP_SECONDS": "0.1", "TASK_DRAIN_SECONDS": "0.5"}
-PATIENCE_SECONDS = 180
 
 
 class Entry(NamedTuple):
@@ -43,7 +43,11 @@ class Rig:
 
     def __init__(self, jobmill: Jobmill, servers: Mapping[str, Server], *, full: bool) -> None:
         self.jobmill = jobmill
-        self.redis, self.postgresql = servers["redis"], servers["postgresql"]
+        self.redis, self.postgresql, self.mongodb = (
+            servers["redis"],
+            servers["postgresql"],
+            servers["mongodb"],
+        )
         self.full = full
         self.expected: dict[str, State] = {}
         jobmill.env |= {"JOBMILL_ACTOR_MODULES": actors.__name__} | ({} if full else QUICK_SETTINGS)
@@ -52,8 +56,14 @@ class Rig:
     def scaled(self, *, quick: T, full: T) -> T:
         return full if self.full else quick
 
+    def use_lease(self, *, quick: float) -> float:
+        """For a fault in which no live worker may be taken for dead, however busy the machine is."""
+        lease = self.scaled(quick=quick, full=settings.TASK_LEASE_SECONDS)
+        self.jobmill.env["TASK_LEASE_SECONDS"] = str(lease)
+        return lease
+
     def until(self, condition: Callable[[], T | None]) -> T:
-        value: T = eventually(condition, PATIENCE_SECONDS)
+        value: T = eventually(condition, self.scaled(quick=180, full=900))
         return value
 
     def workers(self, count: int) -> list[Process]:
