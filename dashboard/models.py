@@ -1,4 +1,4 @@
-"""The dashboard's own table."""
+"""The dashboard's own tables."""
 
 from django.db import models
 
@@ -16,3 +16,14 @@ class Submission(models.Model):
     class Meta:
         default_permissions = []
         constraints = [models.UniqueConstraint(name="submission_once", fields=["page", "content"])]
+
+
+class RequestCount(models.Model):
+    """How often one address has called the API without a token. `dashboard.api.rate_limit` keeps it."""
+
+    subscriber = models.TextField(primary_key=True)
+    requests = models.PositiveIntegerField()
+    expires_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = []

@@ -17,8 +17,6 @@ TASK_DRAIN_SECONDS = 20.0
 TASK_CLAIM_AHEAD = 100
 # How long succeeded and cancelled tasks are kept, and with them their idempotency keys.
 TASK_RETENTION_DAYS = 7.0
-# The class that tells workers that a queue has work.
-TASK_WAKER = "scheduler.broker.waking.redis.RedisWaker"
 # The most ids that the first release's `scheduler.hints.put` keeps for one queue.
 TASK_WINDOW = 10_000
 
@@ -27,6 +25,8 @@ LEADER_ELECTION = "postgres"
 LEADER_LEASE_NAME = "jobmill-leader"
 LEADER_LEASE_NAMESPACE = "jobmill"
 
+# What tells workers that a queue has work. Empty means the Redis of REDIS_URL.
+BROKER_URL = ""
 REDIS_URL = "redis://localhost:6379/0"
 REDIS_SENTINELS: list[tuple[str, int]] = []
 REDIS_SENTINEL_MASTER = "mymaster"

@@ -18,11 +18,21 @@ def home() -> Home:
     return Home(settings.JOBMILL_HOME)
 
 
-def embedded_servers(*, with_mongodb: bool = True) -> list[Server]:
-    kinds: list[type[Server]] = [servers.PostgreSQL, servers.Redis]
+def embedded_servers(*, with_mongodb: bool = True, with_redis: bool = True) -> list[Server]:
+    kinds: list[type[Server]] = [servers.PostgreSQL]
+    if with_redis:
+        kinds.append(servers.Redis)
     if with_mongodb:
         kinds.append(servers.MongoDB)
     return [kind(home(), settings.JOBMILL_CACHE) for kind in kinds]
+
+
+def needed_servers(*, with_mongodb: bool = True) -> list[Server]:
+    """The embedded servers that the settings do not replace or switch off."""
+    if not settings.EMBEDDED:
+        return []
+    with_mongodb = with_mongodb and settings.EMBEDDED_MONGODB
+    return embedded_servers(with_mongodb=with_mongodb, with_redis=settings.EMBEDDED_REDIS)
 
 
 def ensure_secret_key() -> None:
@@ -37,7 +47,7 @@ def prepare(command: str, *, with_mongodb: bool) -> None:
         home().create()
         with servers.home_lock(home()):
             if settings.EMBEDDED:
-                servers.start(embedded_servers(with_mongodb=with_mongodb and settings.EMBEDDED_MONGODB))
+                servers.start(needed_servers(with_mongodb=with_mongodb))
             if command not in SCHEMA_COMMANDS:
                 migrate_if_behind()
     elif command not in SCHEMA_COMMANDS and _schema_is_behind():

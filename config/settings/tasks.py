@@ -13,7 +13,6 @@ TASK_SWEEP_SECONDS = env.number("TASK_SWEEP_SECONDS", _default.TASK_SWEEP_SECOND
 TASK_DRAIN_SECONDS = env.number("TASK_DRAIN_SECONDS", _default.TASK_DRAIN_SECONDS)
 TASK_CLAIM_AHEAD = env.number("TASK_CLAIM_AHEAD", _default.TASK_CLAIM_AHEAD, most=1_000)
 TASK_RETENTION_DAYS = env.number("TASK_RETENTION_DAYS", _default.TASK_RETENTION_DAYS, least=0.01, most=36_500)
-TASK_WAKER = _default.TASK_WAKER
 TASK_WINDOW = env.number("TASK_WINDOW", _default.TASK_WINDOW, least=10)
 
 LEADER_ELECTION = env.choice("LEADER_ELECTION", _default.LEADER_ELECTION, ("postgres", "kubernetes"))

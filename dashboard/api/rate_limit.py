@@ -1,35 +1,38 @@
 """Limits the public's requests by address, across all web processes."""
 
-import logging
 from contextlib import suppress
 from ipaddress import IPv6Address, ip_network
 
 from django.conf import settings
 from django.http import HttpRequest
-from ninja.errors import HttpError, Throttled
-from redis import RedisError
+from ninja.errors import Throttled
 
-from scheduler.broker.redis_client import KEY_PREFIX, client
-
-logger = logging.getLogger(__name__)
+from scheduler.store.sql import fetch
 
 WINDOW_SECONDS = 60
+
+COUNT = """
+    INSERT INTO dashboard_requestcount AS seen (subscriber, requests, expires_at)
+    VALUES (%(subscriber)s, 1, statement_timestamp() + make_interval(secs => %(window)s))
+    ON CONFLICT (subscriber) DO UPDATE SET
+        requests = CASE WHEN seen.expires_at > statement_timestamp() THEN seen.requests + 1 ELSE 1 END,
+        expires_at = CASE WHEN seen.expires_at > statement_timestamp() THEN seen.expires_at
+                          ELSE excluded.expires_at END
+    RETURNING requests, ceil(date_part('epoch', expires_at - statement_timestamp()))::int"""
+FORGET_EXPIRED = """
+    DELETE FROM dashboard_requestcount WHERE subscriber = ANY(ARRAY(
+        SELECT subscriber FROM dashboard_requestcount WHERE expires_at <= statement_timestamp()
+        LIMIT 100 FOR UPDATE SKIP LOCKED))"""
 
 
 def count(request: HttpRequest) -> None:
     """Raises Throttled past the limit."""
-    key = f"{KEY_PREFIX}:api-requests:{_subscriber(request.META['REMOTE_ADDR'])}"
-    try:
-        with client().pipeline() as pipeline:
-            pipeline.set(key, 0, ex=WINDOW_SECONDS, nx=True)
-            pipeline.incr(key)
-            pipeline.ttl(key)
-            _, requests, wait = pipeline.execute()
-    except RedisError as error:
-        logger.warning("Redis is away (%s), so requests without a token are refused.", error)
-        raise HttpError(503, "Requests without a token cannot be served just now") from None
+    subscriber = _subscriber(request.META["REMOTE_ADDR"])
+    [(requests, wait)] = fetch(COUNT, subscriber=subscriber, window=WINDOW_SECONDS)
+    if requests == 1:  # Each new row clears away old ones, so the table holds little more than one window.
+        fetch(FORGET_EXPIRED)
     if requests > settings.API_PUBLIC_RATE_LIMIT:
-        raise Throttled(max(1, wait))
+        raise Throttled(min(max(1, wait), WINDOW_SECONDS))
 
 
 def _subscriber(address: str) -> str:

@@ -10,6 +10,7 @@ from dashboard.attention.outlets import LONGEST_MIRROR_LAG
 from dashboard.attention.tasks import LONGEST_SCHEDULER_SILENCE
 from importer.delivery.status import DeliveryStatus, every_status
 from importer.mirror.status import MirrorStatus, mirror_status
+from scheduler.broker import waking
 from scheduler.store import counts
 
 __all__ = [
@@ -39,11 +40,13 @@ def concerns(
     *,
     other_targets: Sequence[DeliveryStatus] = (),
     most_feeds: int | None = MOST_FEEDS_SHOWN,
+    broker: waking.Health | None = None,
 ) -> list[Concern]:
     """For a caller that has read these figures already, to show them."""
     return [
-        *tasks.redis_down(),
+        *tasks.broker_down(broker or waking.health()),
         *tasks.missing_workers(queues),
+        *tasks.missing_leader(now),
         *tasks.silent_scheduler(now),
         *tasks.idle_schedules(),
         *(concern for each in (delivery, *other_targets) for concern in outlets.delivery_trouble(each)),

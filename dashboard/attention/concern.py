@@ -6,9 +6,11 @@ from enum import StrEnum
 
 class Kind(StrEnum):
     NO_WORKER = "no_worker"
+    NO_LEADER = "no_leader"
     UNSERVED_QUEUE = "unserved_queue"
     PAUSED_QUEUE = "paused_queue"
     REDIS_DOWN = "redis_down"
+    BROKER_DOWN = "broker_down"
     SILENT_SCHEDULER = "silent_scheduler"
     SCHEDULE = "schedule"
     FEED = "feed"

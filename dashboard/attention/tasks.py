@@ -6,24 +6,29 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.template.defaultfilters import pluralize
 from django.utils.timesince import timesince
-from redis import RedisError
 
 from dashboard.attention.concern import Concern, Kind
-from scheduler.broker import redis_client
-from scheduler.models import Schedule
+from scheduler.broker import address, waking
+from scheduler.models import Schedule, Worker
 from scheduler.process.registry import URGENT_QUEUES, actors
 from scheduler.store import counts
 from scheduler.store.states import State
 
 LONGEST_SCHEDULER_SILENCE = timedelta(minutes=3)
+LONGEST_ELECTION = timedelta(seconds=30)
 
 
-def redis_down() -> Iterator[Concern]:
-    try:
-        redis_client.client().ping()
-    except RedisError as error:
-        cause = f"{str(error).rstrip('.')}. Tasks are safe in PostgreSQL, and wait for it."
-        yield Concern(Kind.REDIS_DOWN, "Redis does not answer", cause, "jobmill status")
+def broker_down(health: waking.Health) -> Iterator[Concern]:
+    if not health.is_up:
+        broker = health.broker.kind
+        kind = Kind.REDIS_DOWN if broker == address.REDIS else Kind.BROKER_DOWN
+        title = (
+            "Redis does not answer"
+            if broker == address.REDIS
+            else f"The broker, {broker.name}, does not answer"
+        )
+        cause = f"{health.error}. Tasks are safe in PostgreSQL, and workers poll for them."
+        yield Concern(kind, title, cause, "jobmill status")
 
 
 def missing_workers(queues: list[counts.QueueStats]) -> Iterator[Concern]:
@@ -41,6 +46,15 @@ def missing_workers(queues: list[counts.QueueStats]) -> Iterator[Concern]:
         elif name not in served:
             title = f"No worker serves the queue {name}"
             yield Concern(Kind.UNSERVED_QUEUE, title, cause, f"jobmill rundramatiq --queues {name}", name)
+
+
+def missing_leader(now: datetime) -> Iterator[Concern]:
+    if (
+        not counts.leader_name()
+        and Worker.objects.live().filter(started_at__lt=now - LONGEST_ELECTION).exists()
+    ):
+        cause = "Delayed tasks, and those of dead workers, wait until one does. The workers' log says why."
+        yield Concern(Kind.NO_LEADER, "No worker leads", cause, "jobmill status")
 
 
 def silent_scheduler(now: datetime) -> Iterator[Concern]:

@@ -11,6 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from dashboard.api import tokens
 from dashboard.monitoring.metrics import Metrics
+from scheduler.broker import waking
 
 logger = logging.getLogger(__name__)
 
@@ -19,14 +20,14 @@ View = Callable[[HttpRequest], HttpResponse]
 
 def healthz(request: HttpRequest) -> HttpResponse:
     """It asks no server, since a restart of this process would not mend one."""
-    return _text("ok")
+    return _passed(request)
 
 
 def readyz(request: HttpRequest) -> HttpResponse:
-    """Only PostgreSQL counts: every page and route works while Redis or MongoDB is away."""
+    """Only PostgreSQL counts: every page and route works while the broker or MongoDB is away."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
-    return _text("ok")
+    return _passed(request)
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
@@ -64,6 +65,14 @@ def _may_read_metrics(secret: str) -> bool:
     return bool(
         secret and (constant_time_compare(secret, settings.METRICS_TOKEN) or tokens.authenticate(secret))
     )
+
+
+def _passed(request: HttpRequest) -> HttpResponse:
+    """The plain body stays "ok", which monitors compare. Anyone may ask, so the broker's address is left out."""
+    broker = waking.chosen().kind.key
+    response = _text(f"ok\nbroker: {broker}" if "verbose" in request.GET else "ok")
+    response["Jobmill-Broker"] = broker
+    return response
 
 
 def _text(line: str, status: int = 200) -> HttpResponse:

@@ -16,14 +16,13 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
-from redis import RedisError
 
 from importer.delivery.status import delivery_status, every_status
 from importer.feeds import history
 from importer.feeds.models import Feed
 from importer.feeds.models.imports import COUNTS
 from importer.mirror.status import mirror_status
-from scheduler.broker import redis_client
+from scheduler.broker import address, waking
 from scheduler.models import AttemptTotal, Worker
 from scheduler.process.registry import URGENT_QUEUES, actors
 from scheduler.store import counts, timings
@@ -41,6 +40,7 @@ class Metrics(Collector):
             _attempts,
             _timings,
             _processes,
+            _broker,
             _imports,
             _feeds,
             _delivery,
@@ -106,11 +106,13 @@ def _processes(now: datetime) -> Iterator[Metric]:
     ticked_at = counts.last_tick_at()
     silence = _age(ticked_at, now) if ticked_at else math.inf
     yield gauge("scheduler_silence_seconds", "Time since the last tick.", silence)
-    try:
-        is_up = bool(redis_client.client().ping())
-    except RedisError:
-        is_up = False
-    yield gauge("redis_up", "1 while Redis answers.", is_up)
+
+
+def _broker(now: datetime) -> Iterator[Metric]:
+    health = waking.health()
+    yield gauge("broker_up", "1 while the broker answers.", {health.broker.kind.key: health.is_up}, "broker")
+    if health.broker.kind == address.REDIS:
+        yield gauge("redis_up", "1 while Redis answers.", health.is_up)
 
 
 def _imports(now: datetime) -> Iterator[Metric]:

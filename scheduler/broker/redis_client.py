@@ -12,6 +12,8 @@ from redis.connection import parse_url
 from redis.exceptions import RedisClusterException
 from redis.retry import Retry
 
+from scheduler.broker import address
+
 # The braces keep every key in one slot of a Redis Cluster.
 KEY_PREFIX = "{jobmill}"
 # Longer than the longest blocking read.
@@ -20,7 +22,10 @@ TIMEOUT_SECONDS = 4
 
 @cache
 def client() -> redis.Redis:
-    """Whatever the kind of server, an outage is a RedisError."""
+    """Whatever the kind of server, an outage is a RedisError. So is asking for Redis beside another broker."""
+    url = settings.BROKER_URL or settings.REDIS_URL
+    if (kind := address.parse(url).kind) != address.REDIS:
+        raise redis.ConnectionError(f"Jobmill uses no Redis, since its broker is {kind.name}.")
     options: dict[str, Any] = {
         "socket_timeout": TIMEOUT_SECONDS,
         "socket_connect_timeout": 1,
@@ -28,16 +33,16 @@ def client() -> redis.Redis:
         "retry": Retry(NoBackoff(), 1, supported_errors=(redis.ConnectionError,)),
     }
     if settings.REDIS_SENTINELS:
-        return _through_sentinel(options)
+        return _through_sentinel(url, options)
     if settings.REDIS_CLUSTER:
         with _as_redis_error():
-            return cast(redis.Redis, _Cluster.from_url(settings.REDIS_URL, **options))
-    return redis.Redis.from_url(settings.REDIS_URL, **options)
+            return cast(redis.Redis, _Cluster.from_url(url, **options))
+    return redis.Redis.from_url(url, **options)
 
 
-def _through_sentinel(options: dict[str, Any]) -> redis.Redis:
+def _through_sentinel(url: str, options: dict[str, Any]) -> redis.Redis:
     """The URL gives the master's password, database and TLS options, and Sentinel gives its address."""
-    options |= parse_url(settings.REDIS_URL)
+    options |= parse_url(url)
     for name in ("host", "port"):
         options.pop(name, None)
     if options.pop("connection_class", None):

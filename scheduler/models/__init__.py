@@ -1,6 +1,7 @@
 """The scheduler's tables."""
 
 from scheduler.models.limits import Limit
+from scheduler.models.places import Place
 from scheduler.models.schedules import Schedule
 from scheduler.models.tasks import Attempt, OpenGroup, Task
 from scheduler.models.totals import AttemptTotal, TaskCount, TimingTotal
@@ -13,6 +14,7 @@ __all__ = [
     "Limit",
     "OpenGroup",
     "PausedQueue",
+    "Place",
     "Schedule",
     "Task",
     "TaskCount",

@@ -1,16 +1,19 @@
-import time
+import threading
 from contextlib import ExitStack
 
 import pytest
+from django.db import connection, transaction
+from django.utils import timezone
 
 from scheduler.errors import Defer
 from scheduler.locks import limited
+from scheduler.models import Place
 from scheduler.store.states import State
 from tests.actors import echo
-from tests.harness import eventually, using_redis, work_off
-from tests.scheduler.steps import claim, inside, task_of
+from tests.harness import eventually, work_off
+from tests.scheduler.steps import claim, in_threads, inside, task_of
 
-pytestmark = pytest.mark.usefixtures("redis")
+pytestmark = pytest.mark.usefixtures("transactional_db", "redis")
 
 
 def wait_for(name, limit=1):
@@ -32,7 +35,7 @@ def test_places_are_limited_by_name_and_freed_by_any_exit():
         assert not wait_for("a.example", 2)
 
 
-def test_a_task_that_must_wait_is_put_back_without_using_an_attempt(db, declare):
+def test_a_task_that_must_wait_is_put_back_without_using_an_attempt(declare):
     @declare(max_retries=0)
     def polite():
         with limited("a.example", 1):
@@ -48,13 +51,38 @@ def test_a_task_that_must_wait_is_put_back_without_using_an_attempt(db, declare)
     assert task_of(message).state == State.SUCCEEDED
 
 
-def test_a_place_expires_unless_its_holder_lives_to_renew_it(redis, settings):
+def test_a_place_expires_unless_its_holder_lives_to_renew_it(settings):
     settings.TASK_LEASE_SECONDS = 1.5
     with limited("a.example", 1):
-        [key] = redis.keys()
-        first_expiry = redis.pexpiretime(key)
-        assert 0 < first_expiry <= (time.time() + 1.5) * 1000 + 1
-        eventually(lambda: redis.pexpiretime(key) > first_expiry)
+        first_expiry = Place.objects.get().expires_at
+        assert (first_expiry - timezone.now()).total_seconds() <= 1.5
+        eventually(lambda: Place.objects.get().expires_at > first_expiry)
+
+    Place.objects.create(name="a.example", is_held=True, expires_at=timezone.now())
+    assert not wait_for("a.example")
+    assert not Place.objects.exists()
+
+
+def test_of_those_who_ask_at_once_exactly_the_limit_get_in():
+    asked = threading.Barrier(8, timeout=30)
+
+    def gets_in():
+        asked.wait()
+        try:
+            with limited("a.example", 3):
+                return asked.wait() >= 0
+        except Defer:
+            return asked.wait() < 0
+
+    assert sum(in_threads(*[gets_in] * 8)) == 3
+
+
+def test_a_place_is_seen_by_others_and_freed_whatever_becomes_of_the_callers_transaction():
+    with transaction.atomic():
+        with limited("a.example", 1):
+            assert in_threads(lambda: wait_for("a.example")) != [0]
+        transaction.set_rollback(True)
+    assert not wait_for("a.example")
 
 
 def test_a_crowd_spreads_its_returns_out():
@@ -64,8 +92,8 @@ def test_a_crowd_spreads_its_returns_out():
     assert max(waits) > 3
 
 
-def test_without_redis_a_workers_task_waits_but_a_command_goes_on(db, tmp_path):
-    with using_redis({"REDIS_URL": f"unix://{tmp_path}/absent.sock"}):
-        assert not wait_for("a.example")
-        with inside(claim(echo.send())):
-            assert wait_for("a.example")
+def test_without_postgresql_a_workers_task_waits_and_uses_no_attempt(monkeypatch):
+    with inside(claim(echo.send())), monkeypatch.context() as patch:
+        connection.close()
+        patch.setitem(connection.settings_dict, "HOST", "/nonexistent")
+        assert wait_for("a.example")

@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from dashboard.attention import LONGEST_SCHEDULER_SILENCE
+from scheduler.broker import waking
 from scheduler.models import Worker
 from scheduler.process.console import JobmillCommand
 from scheduler.store import counts
@@ -26,3 +27,5 @@ class Command(JobmillCommand):
         elif not (at := counts.last_tick_at()) or timezone.now() - at > LONGEST_SCHEDULER_SILENCE:
             raise CommandError("No scheduler has ticked lately.")
         self.stdout.write("ok")
+        if options["verbosity"] > 1:
+            self.stdout.write(f"broker: {waking.chosen().kind.key}")

@@ -14,6 +14,7 @@ from importer.listings import rederivation
 from importer.listings.followers.registry import backlogs
 from importer.listings.models import Listing
 from importer.mirror.status import mirror_status
+from scheduler.broker import waking
 from scheduler.models import Worker
 from scheduler.process.console import JobmillCommand, add_json_flag
 from scheduler.process.logs import printable
@@ -29,7 +30,8 @@ class Command(JobmillCommand):
     def handle(self, as_json: bool, **options: Any) -> None:
         now = timezone.now()
         (delivery, *others), mirror = every_status(now), mirror_status()
-        attention = concerns(now, counts.queue_stats(), delivery, mirror, other_targets=others)
+        broker = waking.health()
+        attention = concerns(now, counts.queue_stats(), delivery, mirror, other_targets=others, broker=broker)
         feeds = Feed.objects.aggregate(
             active=Count("pk", filter=Q(paused=False)),
             paused=Count("pk", filter=Q(paused=True)),
@@ -47,6 +49,7 @@ class Command(JobmillCommand):
                     "listings": listings,
                     "tasks": tasks,
                     "workers": workers,
+                    "broker": broker.as_json(),
                     "leader": counts.leader_name(),
                     "lastTickAt": counts.last_tick_at(),
                     "delivery": delivery.as_json(),
@@ -63,6 +66,7 @@ class Command(JobmillCommand):
                 "Listings": _in_words(listings),
                 "Tasks": _in_words(tasks),
                 "Workers": workers,
+                "Broker": broker.summary(),
                 "Delivery": _sending(delivery),
                 "Window": delivery.window,
                 **{f"To {each.target}": _sending(each) for each in others},

@@ -1,17 +1,24 @@
 """Tells workers that a queue has work. They claim it from PostgreSQL, so a wake-up carries nothing else.
 
-To add a way of waking, subclass `Waker` in a module beside this one, and name it in `settings.TASK_WAKER`.
+To add a broker, list it in `scheduler.broker.address`, and give it a module here whose `open_waker` returns a
+`Waker`. With `relay.py`, that takes only a `Link`.
 """
 
+import atexit
 import logging
+import os
+import threading
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cache
+from importlib import import_module
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.utils.module_loading import import_string
+
+from scheduler.broker import address
+from scheduler.broker.waking.interface import Waker
 
 logger = logging.getLogger(__name__)
 
@@ -19,29 +26,8 @@ logger = logging.getLogger(__name__)
 SWEEP = "jobmill-sweep"
 # After a failure, senders do not wait for the broker again for this long.
 QUIET_SECONDS = 8
-
-
-class Waker(ABC):
-    """A wake-up may be lost, repeated or late, since the leader repeats it for as long as tasks are ready.
-
-    One instance serves all the threads of a process. Any exception means that the broker is away.
-    """
-
-    name: str
-    # By how many seconds `wait` may overrun. Shorter waits are slept instead.
-    overrun = 0.0
-
-    @abstractmethod
-    def wake(self, queue: str) -> None:
-        """Wake at least one worker of the queue, or the next that waits. That one wakes another if need be."""
-
-    @abstractmethod
-    def wait(self, queue: str, seconds: float) -> bool:
-        """Block until a wake-up comes, which gives True, or for that long, which is a second at most."""
-
-    @abstractmethod
-    def check(self) -> None:
-        """Raise unless the broker answers."""
+# A broker that takes longer to answer a check counts as away. Prometheus gives a scrape ten seconds.
+CHECK_SECONDS = 6
 
 
 class _Outage:
@@ -51,23 +37,43 @@ class _Outage:
     def note(self, error: Exception) -> None:
         if not self.is_ongoing:
             logger.warning(
-                "%s is away (%s). Tasks are stored, and workers poll for them.", waker().name, error
+                "%s is away (%s). Tasks are stored, and workers poll for them.", _name(), _in_words(error)
             )
         self.is_ongoing, self.quiet_until = True, time.monotonic() + QUIET_SECONDS
 
     def clear(self) -> None:
         if self.is_ongoing:
-            logger.info("%s is back.", waker().name)
+            logger.info("%s is back.", _name())
         self.is_ongoing, self.quiet_until = False, 0.0
 
 
 outage = _Outage()
+_opened: list[Waker] = []
 
 
-@cache
+def chosen() -> address.Address:
+    """The broker in use."""
+    return address.parse(settings.BROKER_URL or settings.REDIS_URL)
+
+
 def waker() -> Waker:
-    chosen: Waker = import_string(settings.TASK_WAKER)()
-    return chosen
+    """Threads that start together may each make one. All use the first, and the others never connect."""
+    if not _opened:
+        broker = chosen()
+        address.require_client(broker.kind)
+        _opened.append(import_module(f"{__name__}.{broker.kind.key}").open_waker(broker))
+    return _opened[0]
+
+
+def close() -> None:
+    """The next use opens the broker that the settings then name."""
+    while _opened:
+        _opened.pop().close()
+
+
+atexit.register(close)
+# A forked child has none of its parent's threads, and must not share its connections.
+os.register_at_fork(after_in_child=_opened.clear)
 
 
 def wake(queues: Iterable[str]) -> None:
@@ -103,9 +109,52 @@ def wait(queue: str, seconds: float) -> bool:
     return is_woken
 
 
-def is_up() -> bool:
+class Health(NamedTuple):
+    broker: address.Address
+    # Why it does not answer. It holds no secret.
+    error: str
+
+    @property
+    def is_up(self) -> bool:
+        return not self.error
+
+    def summary(self) -> str:
+        place = f" at {self.broker.shown}" if self.broker.shown else ""
+        return f"{self.broker.kind.name}{place}, {'answering' if self.is_up else 'not answering'}"
+
+    def as_json(self) -> dict[str, Any]:
+        kind = self.broker.kind
+        named = {"kind": kind.key, "name": kind.name, "address": self.broker.shown or None}
+        return named | {"up": self.is_up, "error": self.error or None}
+
+
+def health() -> Health:
+    """Asked in a thread, since a broker that has frozen may hold its client for much longer."""
+    answer: SimpleQueue[str] = SimpleQueue()
+
+    def ask() -> None:
+        try:
+            waker().check()
+        except Exception as error:
+            answer.put(_in_words(error))
+        else:
+            answer.put("")
+
+    threading.Thread(target=ask, name="Checking the broker", daemon=True).start()
     try:
-        waker().check()
-    except Exception:
-        return False
-    return True
+        return Health(chosen(), answer.get(timeout=CHECK_SECONDS))
+    except Empty:
+        return Health(chosen(), f"No answer came in {CHECK_SECONDS} s")
+
+
+def is_up() -> bool:
+    return health().is_up
+
+
+def _name() -> str:
+    kind = chosen().kind
+    return "PostgreSQL's LISTEN" if kind == address.POSTGRES else kind.name
+
+
+def _in_words(error: Exception) -> str:
+    return " ".join(chosen().without_secrets(str(error) or repr(error)).split()).rstrip(".")

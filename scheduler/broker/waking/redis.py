@@ -2,8 +2,9 @@
 
 from uuid import UUID
 
+from scheduler.broker.address import Address
 from scheduler.broker.redis_client import KEY_PREFIX, client
-from scheduler.broker.waking import Waker
+from scheduler.broker.waking.interface import Waker
 
 # Workers of the first release read the entry as a task's id, so it has that form during a rolling upgrade.
 WAKE_UP = str(UUID(int=0))
@@ -16,7 +17,6 @@ def key_of(queue: str) -> str:
 class RedisWaker(Waker):
     """The entry is in a sorted set: adding it twice changes nothing, and a blocking pop gives it to one worker."""
 
-    name = "Redis"
     overrun = 0.1  # An idle Redis looks at its clients' time-outs ten times a second.
 
     def wake(self, queue: str) -> None:
@@ -28,3 +28,10 @@ class RedisWaker(Waker):
 
     def check(self) -> None:
         client().ping()
+
+    def close(self) -> None:
+        """Nothing waits to be sent, and the client is shared."""
+
+
+def open_waker(broker: Address) -> Waker:
+    return RedisWaker()

@@ -6,10 +6,9 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.core.management import CommandError, call_command
 from django.test import Client
-from redis import Redis
 
-from dashboard.api import rate_limit
 from dashboard.api.models import Token
+from dashboard.models import RequestCount
 from tests.listings import feed_named
 
 pytestmark = pytest.mark.django_db
@@ -88,12 +87,12 @@ def test_a_login_writes_only_with_the_csrf_token_of_the_docs_page(admin_user):
     assert browser.post(IMPORT, headers={"X-CSRFToken": csrf}).status_code == 202
 
 
-def test_the_public_gets_listings_only(client, settings, redis):
+def test_the_public_gets_listings_only(client, settings):
     settings.API_PUBLIC_LISTINGS = True
     assert allowed(client, 401) == list(PERMISSIONS)[:2]
 
 
-def test_the_public_is_limited_by_address(client, api, settings, redis):
+def test_the_public_is_limited_by_address(client, api, settings):
     settings.API_PUBLIC_LISTINGS, settings.API_PUBLIC_RATE_LIMIT = True, 1
 
     def status(address, **headers):
@@ -106,12 +105,14 @@ def test_the_public_is_limited_by_address(client, api, settings, redis):
     assert api.get("/api/jobs").status_code == 200
 
 
-def test_without_redis_only_tokens_are_served(client, api, settings, monkeypatch, tmp_path):
-    settings.API_PUBLIC_LISTINGS = True
-    monkeypatch.setattr(
-        rate_limit, "client", lambda: Redis(unix_socket_path=str(tmp_path / "none"), retry=None)
-    )
-    assert (client.get("/api/jobs").status_code, api.get("/api/jobs").status_code) == (503, 200)
+def test_a_window_that_has_ended_is_forgotten(client, settings):
+    settings.API_PUBLIC_LISTINGS, settings.API_PUBLIC_RATE_LIMIT = True, 1
+    addresses = ["192.0.2.1", "192.0.2.2", "192.0.2.2"]
+    assert [client.get("/api/jobs", REMOTE_ADDR=each).status_code for each in addresses] == [200, 200, 429]
+
+    RequestCount.objects.update(expires_at="2020-01-01T00:00Z")
+    assert [client.get("/api/jobs", REMOTE_ADDR="192.0.2.2").status_code for _ in range(2)] == [200, 429]
+    assert RequestCount.objects.get().subscriber == "192.0.2.2"
 
 
 def test_only_named_origins_may_call_and_only_the_api(client, settings):

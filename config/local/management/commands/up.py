@@ -29,9 +29,7 @@ class Command(JobmillCommand):
     def handle(self, host: str, port: int, **options: Any) -> None:
         children = _children(host, port)
         pidfile = _claim_home(host, port)
-        embedded = (
-            startup.embedded_servers(with_mongodb=settings.EMBEDDED_MONGODB) if settings.EMBEDDED else []
-        )
+        embedded = startup.needed_servers()
         try:
             startup.prepare("up", with_mongodb=True)
             welcome.import_sample_once()
@@ -48,7 +46,8 @@ class Command(JobmillCommand):
         finally:
             connection.close()
             if embedded:
-                servers.stop(embedded)
+                # All of them, since a command with other settings may have started one that this did not need.
+                servers.stop(startup.embedded_servers())
             pidfile.remove()
         self.stdout.write("Jobmill has stopped.")
 

@@ -1,0 +1,98 @@
+"""Wakes workers through RabbitMQ, which holds at most one message for each queue."""
+
+import logging
+import ssl
+import time
+from collections.abc import Collection
+
+import pika
+from pika.exceptions import AMQPConnectionError
+
+from scheduler.broker.address import Address
+from scheduler.broker.waking.interface import Waker
+from scheduler.broker.waking.names import name_in_broker
+from scheduler.broker.waking.relay import Link, Relay
+
+RECEIVE_SECONDS = 1.0
+TIMEOUT_SECONDS = 4
+HEARTBEAT_SECONDS = 10
+# A virtual host may default to quorum queues, which would write each wake-up to several disks.
+QUEUE_ARGUMENTS = {"x-queue-type": "classic", "x-max-length": 1}
+
+
+class AmqpLink(Link):
+    def __init__(self, broker: Address) -> None:
+        try:
+            self._connection = pika.BlockingConnection(_parameters(broker))
+        except AMQPConnectionError as error:
+            raise ConnectionError(_cause(error)) from error
+        self._channel = self._connection.channel()
+        self._declared: set[str] = set()
+
+    def send(self, queue: str) -> None:
+        self._channel.basic_publish("", self._declare(queue), b"")
+
+    def receive(self, queue: str) -> Collection[str]:
+        """It subscribes only for this long, since RabbitMQ would also hand wake-ups to a worker that is full."""
+        heard: list[object] = []
+        tag = self._channel.basic_consume(self._declare(queue), lambda *_: heard.append(queue), auto_ack=True)
+        deadline = time.monotonic() + RECEIVE_SECONDS
+        while not heard and (left := deadline - time.monotonic()) > 0:
+            self._connection.process_data_events(left)
+        heard += self._channel.basic_cancel(tag)
+        return [queue] if heard else []
+
+    def check(self) -> None:
+        """Declaring a queue also shows that this user is allowed to."""
+        self._declare("default")
+
+    def keep_alive(self) -> None:
+        self._connection.process_data_events(0)
+
+    def close(self) -> None:
+        if self._connection.is_open:
+            self._connection.close()
+
+    def _declare(self, queue: str) -> str:
+        name = name_in_broker(queue)
+        if name not in self._declared:
+            # RabbitMQ 4 phases out shared queues that are not durable. The messages still stay in memory.
+            self._channel.queue_declare(name, durable=True, arguments=QUEUE_ARGUMENTS)
+            self._declared.add(name)
+        return name
+
+
+def _parameters(broker: Address) -> pika.URLParameters:
+    options = broker.options
+    parameters = pika.URLParameters(broker.url.partition("?")[0])
+    parameters.heartbeat = int(options.get("heartbeat", HEARTBEAT_SECONDS))
+    parameters.socket_timeout = parameters.stack_timeout = TIMEOUT_SECONDS
+    # RabbitMQ stops reading from publishers while it is short of memory or disk.
+    parameters.blocked_connection_timeout = TIMEOUT_SECONDS
+    parameters.client_properties = {"connection_name": "jobmill"}
+    if broker.scheme == "amqps":
+        try:
+            context = ssl.create_default_context(cafile=options.get("cacertfile"))
+            if "certfile" in options:
+                context.load_cert_chain(options["certfile"], options.get("keyfile"))
+        except OSError as error:
+            raise ConnectionError(
+                f"A certificate or key that BROKER_URL names cannot be read: {error}"
+            ) from None
+        parameters.ssl_options = pika.SSLOptions(context, parameters.host)
+    return parameters
+
+
+def _cause(error: object) -> str:
+    """pika wraps the system's own error several times, in exceptions that have no text."""
+    while inner := getattr(error, "exception", None) or next(iter(getattr(error, "args", ())), None):
+        if isinstance(error, OSError):
+            break
+        error = inner
+    return str(error) or repr(error)
+
+
+def open_waker(broker: Address) -> Waker:
+    # It logs a page for each failed try. Jobmill logs an outage once.
+    logging.getLogger("pika").setLevel(logging.CRITICAL)
+    return Relay(lambda: AmqpLink(broker), is_broadcast=False)
