@@ -174,6 +174,8 @@ class Task(Shape):
     state: str = Field(json_schema_extra={"enum": [state.lower() for state in State.values]})
     args: list[Any]
     kwargs: dict[str, Any]
+    priority: int
+    workflow: str | None
     attempts: int
     crashes: int
     progress: Progress
