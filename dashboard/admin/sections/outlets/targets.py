@@ -7,11 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from dashboard.admin.sections.outlets.named_page import NamedPage
 from dashboard.admin.sections.outlets.sending import state_of, telling_refusals
 from dashboard.admin.sections.outlets.target_forms import AddressForm, NewTargetForm, PaceForm
 from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.charts import Chart, Column
-from dashboard.admin.shared.pages import Page, View
+from dashboard.admin.shared.pages import View
 from dashboard.admin.shared.reporting import Result, log
 from importer.delivery import status
 from importer.delivery.errors import Refused
@@ -55,7 +56,7 @@ class _QuotaChart(Chart):
         return super().is_empty and not any(column.ceiling for column in self.columns)
 
 
-class TargetPage(Page):
+class TargetPage(NamedPage):
     """The target `default` need not have a row, so these views do not read the table directly."""
 
     title, icon, add_label = "Targets", "send", "Add a target"
