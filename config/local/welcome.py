@@ -7,15 +7,16 @@ from django.contrib.auth.models import User
 
 from config.local import startup, web
 from importer.delivery.status import describe_window, folder_paths
-from importer.feeds import operations
 from importer.feeds.models import Feed
+from importer.publish import sample
+from importer.publish.files.catalogue import path_of
 
 
 def import_sample_once() -> None:
     """Once, so that a sample that the user removed stays away."""
     offered = startup.home().path / "sample_offered"
     if settings.EMBEDDED and not offered.exists():
-        operations.add_sample()
+        sample.install()
         offered.touch()
 
 
@@ -25,6 +26,7 @@ def facts(host: str, port: int) -> dict[str, object]:
         "Log in as": _login(),
         "Data": settings.JOBMILL_HOME,
         "Feeds": _feeds(),
+        **_sample_channel(host, port),
         "Delivery window": describe_window(),
         **{f"{name.capitalize()} files": folder for name, folder in folder_paths().items()},
     }
@@ -34,6 +36,13 @@ def _dashboard(host: str, port: int) -> str:
     if host in web.EVERY_ADDRESS:
         return f"http://localhost:{port}/ (other names for this machine go in ALLOWED_HOSTS)"
     return f"http://{web.address(host, port)}/"
+
+
+def _sample_channel(host: str, port: int) -> dict[str, str]:
+    if not ((channel := sample.channel()) and channel.public):
+        return {}
+    site = web.address("localhost" if host in web.EVERY_ADDRESS else host, port)
+    return {"Sample channel": f"http://{site}{path_of(channel, 'rss.xml', with_secret=False)}"}
 
 
 def _login() -> str:
