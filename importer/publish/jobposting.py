@@ -54,8 +54,7 @@ class Shortfall(NamedTuple):
 
 def shortfall(listings: QuerySet[Listing]) -> Shortfall:
     """How many of the listings lack each thing that Google requires."""
-    tests = {each: Selection.of(where=each.unmet_where).condition for each in REQUIREMENTS}
-    unmet = {each: condition.sql(by_index=False) for each, condition in tests.items()}
+    unmet = {each: Selection.of(where=each.unmet_where).condition.test() for each in REQUIREMENTS}
     counts = listings.order_by().aggregate(
         total=Count("*"),
         short=Count("pk", filter=Q(*unmet.values(), _connector=Q.OR)),
@@ -71,9 +70,9 @@ def lacks(listing: Listing) -> list[Requirement]:
     return [each for each in REQUIREMENTS if each.name not in posting and each.name != spared]
 
 
-def as_script(posting: Mapping[str, Any]) -> str:
+def as_script(posting: Mapping[str, Any], indent: int | None = None) -> str:
     """JSON that can stand inside a <script> element as it is."""
-    return json.dumps(posting, default=json_value, ensure_ascii=False).translate(_ESCAPES)
+    return json.dumps(posting, default=json_value, ensure_ascii=False, indent=indent).translate(_ESCAPES)
 
 
 def job_posting(record: Mapping[str, Any]) -> dict[str, Any]:

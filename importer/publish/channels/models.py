@@ -2,14 +2,17 @@
 
 import secrets
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
 
 from importer.listings.models import Listing
 from importer.publish.channels import checks, links
-from importer.search.selection import Audience, Selection, SelectionError
+from importer.search.errors import SelectionError
+
+if TYPE_CHECKING:
+    from importer.search.selection import Selection
 
 
 def new_secret() -> str:
@@ -56,18 +59,13 @@ class Channel(models.Model):
         except SelectionError as error:
             raise ValidationError({"where": str(error)}) from error
 
-    @property
-    def audience(self) -> Audience:
-        """A public channel cannot select by a private field, since what it holds would give the value away."""
-        return Audience.PUBLIC if self.public else Audience.TOKEN
-
-    def selection(self) -> Selection:
+    def selection(self) -> "Selection":
         """The active listings that lead their group and match. Raises SelectionError.
 
         A duplicate that matches does not bring in a leader that does not. So everything in a channel matches
         its `where`, and a listing enters or leaves only when it changes itself, or as it ages.
         """
-        return Selection.of(self.audience, where=self.where, distinct=True)
+        return self._select(distinct=True)
 
     def listings(self) -> models.QuerySet[Listing]:
         """What it holds at this moment, newest first."""
@@ -79,7 +77,7 @@ class Channel(models.Model):
 
     def left_to_other_leaders(self) -> int:
         """The number of jobs that it lacks although a duplicate matches, because their leader does not."""
-        matching = Selection.of(self.audience, where=self.where).listings().order_by()
+        matching = self._select(distinct=False).listings().order_by()
         leaders = matching.exclude(duplicate_of=None).values("duplicate_of")
         held = self.listings().filter(pk__in=leaders).count()
         return leaders.distinct().count() - held
@@ -107,6 +105,13 @@ class Channel(models.Model):
             "tracking": self.tracking,
             "newest": self.newest,
         }
+
+    def _select(self, *, distinct: bool) -> "Selection":
+        """A public channel cannot select by a private field, since what it holds would give the value away."""
+        from importer.search.selection import Audience, Selection  # Every command would pay for pydantic.
+
+        audience = Audience.PUBLIC if self.public else Audience.TOKEN
+        return Selection.of(audience, where=self.where, distinct=distinct)
 
 
 class Edition(models.Model):

@@ -70,8 +70,8 @@ class Command(CommandGroup):
     def remove(self, names: list[str], **options: Any) -> None:
         """Remove channels. Their addresses stop working, and no listing is touched."""
         with transaction.atomic():
-            for name in dict.fromkeys(names):
-                operations.remove(name)
+            for channel in [operations.named(name) for name in dict.fromkeys(names)]:
+                operations.remove(channel.name)
         self.stdout.write(f"Removed {', '.join(dict.fromkeys(names))}.")
 
     def _report(self, channel: Channel, heading: str, as_json: bool) -> None:
