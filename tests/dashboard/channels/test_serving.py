@@ -177,7 +177,7 @@ def test_long_files_leave_half_of_the_threads_to_other_requests(client, channel,
 
 @pytest.mark.parametrize("name", ["indeed.xml", "jobs.csv"])
 def test_memory_does_not_grow_with_the_file(client, channel, monkeypatch, name):
-    monkeypatch.setattr(writing, "BATCH", 20)
+    monkeypatch.setattr(writing, "BATCH", 10)
     model = store("Cook", description=f"<p>{'soup ' * 1000}</p>")
     alike = {
         name: getattr(model, name)
@@ -194,6 +194,6 @@ def test_memory_does_not_grow_with_the_file(client, channel, monkeypatch, name):
         finally:
             tracemalloc.stop()
 
-    (small_peak, small), (large_peak, large) = peak_and_size(60), peak_and_size(600)
+    (small_peak, small), (large_peak, large) = peak_and_size(30), peak_and_size(300)
     assert large > 9 * small
     assert large_peak < 1.5 * small_peak
