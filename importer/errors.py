@@ -42,6 +42,10 @@ class Disallowed(FeedError):
     """The site's robots.txt does not allow the page to be fetched."""
 
 
+class UnknownFormat(FeedError):
+    """The document can be parsed, but only a mapping can say what its items are."""
+
+
 class Offer(NamedTuple):
     """An address that can be added as a feed, and what is there, such as "Lever board" or "sitemap"."""
 

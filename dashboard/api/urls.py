@@ -16,6 +16,7 @@ from dashboard.api.routes import (
     channels,
     companies,
     delivery,
+    feeds,
     groups,
     imports,
     limits,
@@ -35,7 +36,19 @@ class BundledSwagger(DocsBase):
 
 api = NinjaAPI(title="Jobmill API", version="1", urls_namespace="rest", docs=BundledSwagger())
 # /jobs/{id} would take /jobs/stats for an id, so the listings come after the other routes under /jobs.
-for routes in (changes, imports, groups, listings, rules, companies, channels, delivery, status, limits):
+for routes in (
+    changes,
+    imports,
+    groups,
+    listings,
+    feeds,
+    rules,
+    companies,
+    channels,
+    delivery,
+    status,
+    limits,
+):
     api.add_router("", routes.router)
 
 
@@ -56,8 +69,10 @@ def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
 
 
 def _name(location: tuple[str | int, ...]) -> str:
-    """The location of a mistake in a repeated parameter ends in the value's index."""
-    return next(step for step in reversed(location) if isinstance(step, str))
+    """The parameter or setting. What follows it is an index or a key of the caller's, which may be secret."""
+    names = [step for step in location if isinstance(step, str)]
+    # A body's location starts with "body" and the name of the route's argument.
+    return names[:3][-1] if names[0] == "body" else names[-1]
 
 
 @api.exception_handler(SelectionError)

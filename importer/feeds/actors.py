@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from importer.errors import FeedError
-from importer.feeds import health, history
+from importer.feeds import health, history, uploads
 from importer.feeds.importing.closing import close_expired
 from importer.feeds.models import Feed, ImportLog, ImportTotal
 from importer.feeds.models.imports import COUNTS
@@ -82,6 +82,11 @@ def derive_listings() -> int:
 @dramatiq.actor(schedule=timedelta(hours=1))
 def prune_import_logs() -> int:
     return history.prune(timezone.now() - timedelta(days=settings.IMPORT_LOG_RETENTION_DAYS))
+
+
+@dramatiq.actor(schedule=timedelta(hours=6))
+def prune_uploads() -> int:
+    return uploads.prune()
 
 
 @dramatiq.actor(queue_name="imports", time_limit=TIME_LIMIT)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import Literal
 
-from importer.errors import BadItem
+from importer.errors import BadItem, Offer
 from importer.fields import ListingFields
 from importer.http.limits import Limits
 from importer.normalise import normalise, unread_values
@@ -41,6 +41,8 @@ class Preview:
     truncated: bool
     # Sentences that say why the read was incomplete, and which details could not be had.
     notes: tuple[str, ...] = ()
+    # The boards that a page with a few jobs of its own links to.
+    offers: tuple[Offer, ...] = ()
 
     @property
     def listings(self) -> list[ListingFields]:
@@ -63,13 +65,17 @@ def preview(source: Source, limits: Limits, limit: int | None = None) -> Preview
     """Read the first `limit` items of a feed, or all of them. Raises FeedError."""
     wanted = None if limit is None else limit + 1
     with open_feed(as_previewed(source), limits, wanted=wanted) as reading:
-        entries = judge_items(reading)
-        shown = list(islice(entries, limit))
-        truncated = next(entries, None) is not None
-        # What stopping early leaves unread says nothing about the feed.
-        gap = "" if truncated else reading.incomplete_because
-        notes = tuple(filter(None, (gap, *reading.notes)))
-        return Preview(reading.format_name, reading.is_snapshot, not gap, shown, truncated, notes)
+        return preview_of(reading, limit)
+
+
+def preview_of(reading: Reading, limit: int | None) -> Preview:
+    entries = judge_items(reading)
+    shown = list(islice(entries, limit))
+    truncated = next(entries, None) is not None
+    # What stopping early leaves unread says nothing about the feed.
+    gap = "" if truncated else reading.incomplete_because
+    notes, offers = tuple(filter(None, (gap, *reading.notes))), tuple(reading.offers)
+    return Preview(reading.format_name, reading.is_snapshot, not gap, shown, truncated, notes, offers)
 
 
 def as_previewed(source: Source) -> Source:

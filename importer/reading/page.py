@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
-from importer.errors import FeedError
+from importer.errors import FeedError, UnknownFormat
 from importer.reading.document import Document
 from importer.reading.item import RawListing
 from importer.reading.text.joining import joined as joined
@@ -50,8 +50,8 @@ class Page:
     evidence: Evidence = field(default_factory=Evidence)
 
 
-def unknown_format(what: str, names: Iterable[str]) -> FeedError:
-    return FeedError(f"The feed is in an unknown format ({what}: {listed(names)}); give it a mapping.")
+def unknown_format(what: str, names: Iterable[str]) -> UnknownFormat:
+    return UnknownFormat(f"The feed is in an unknown format ({what}: {listed(names)}); give it a mapping.")
 
 
 def with_parameter(url: str, name: str, value: object) -> str:

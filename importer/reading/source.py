@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -16,6 +16,7 @@ from importer.http.limits import MB, Limits
 from importer.http.pace import LocalPace, Pace
 from importer.http.secrets import find_keys, find_secrets, mask_secrets, redact_url
 from importer.reading.completeness import Tally
+from importer.reading.detection import read_page
 from importer.reading.document import Document
 from importer.reading.engine.lists import read_saved
 from importer.reading.engine.memory import Memory
@@ -34,6 +35,8 @@ __all__ = ["PARSER_VERSION", "Item", "Reading", "Source", "discover", "open_feed
 PARSER_VERSION = 2
 _BATCH_BYTES = 8 * MB
 
+Look = Callable[[Document], None]
+
 
 @dataclass(frozen=True)
 class Source:
@@ -50,6 +53,11 @@ class Source:
     # The name of the platform to read it as, where its address does not tell.
     platform: str | None = None
     default_country: str | None = None
+    # Opens a file that is not on this machine's disk, such as an upload.
+    opener: Callable[[], IO[bytes]] | None = field(default=None, repr=False, compare=False)
+
+    def open_file(self) -> IO[bytes]:
+        return self.opener() if self.opener else Path(self.location).open("rb")
 
     @property
     def fingerprint(self) -> str:
@@ -103,7 +111,7 @@ class Reading:
         """The items, once, in order. Damage raises FeedError before any item that it may have touched."""
         batch: list[Item] = []
         weight = 0
-        with _errors_without_secrets(self.source):
+        with errors_without_secrets(self.source):
             for item in self._items():
                 batch.append(item)
                 weight += item.size
@@ -126,7 +134,7 @@ class Reading:
                 yield item
             self._pages_done += 1
         if reason := self.incomplete_because or tally.objection():
-            self.complete, self.incomplete_because = False, _shown(reason, self.source)
+            self.complete, self.incomplete_because = False, without_secrets(reason, self.source)
 
     def _context(self) -> Context:
         source, mapping = self.source, _mapping(self.source)
@@ -147,22 +155,30 @@ def open_feed(
     pace: Pace | None = None,
     memory: Memory | None = None,
     wanted: int | None = None,
+    look: Look | None = None,
 ) -> Iterator[Reading]:
     """Fetch a feed, with its pages and details, into temporary files that last as long as the block.
 
     An import passes the pace that all workers share, and a memory that lasts. A preview may say how many
-    items it wants, which spares the other requests.
+    items it wants, which spares the other requests, and may `look` at the first page before it is read.
     """
     with ExitStack() as files:
-        with _errors_without_secrets(source):
+        with errors_without_secrets(source):
             if source.is_file:
-                reading = _read_file(source, limits, files)
+                reading = _read_file(source, limits, files, look)
             else:
-                reading = _read_url(source, limits, files, pace or LocalPace(), memory or Memory(), wanted)
+                pace, memory = pace or LocalPace(), memory or Memory()
+                reading = _read_url(source, limits, files, pace, memory, wanted, look)
         yield reading
 
 
-def discover(address: str, limits: Limits) -> list[Offer]:
+def read_first_page(source: Source, document: Document) -> Reading:
+    """Read a page that has been fetched already, so that another mapping can be tried with no request."""
+    with errors_without_secrets(source):
+        return Reading(source, document.limits, [read_page(document, _mapping(source))])
+
+
+def discover(address: str, limits: Limits, pace: Pace | None = None) -> list[Offer]:
     """What can be added as a feed for any address: a board, one job, a careers page or a feed.
 
     It makes no request for an address that a platform knows. Raises FeedError if there is nothing.
@@ -173,15 +189,15 @@ def discover(address: str, limits: Limits) -> list[Offer]:
         return [board]
     address = address.strip() if "://" in address else f"https://{address.strip()}"
     try:
-        with open_feed(Source(address), replace(limits, window_pages=1), wanted=0) as reading:
+        with open_feed(Source(address), replace(limits, window_pages=1), pace=pace, wanted=0) as reading:
             return [*reading.offers, Offer(address, reading.format_name)]
     except NotAFeed as error:
         return error.offers
 
 
-def _read_file(source: Source, limits: Limits, files: ExitStack) -> Reading:
+def _read_file(source: Source, limits: Limits, files: ExitStack, look: Look | None) -> Reading:
     try:
-        file: IO[bytes] = files.enter_context(Path(source.location).open("rb"))  # noqa: SIM115
+        file = files.enter_context(source.open_file())
         if not file.seekable():
             pipe, file = file, files.enter_context(TemporaryFile())  # noqa: SIM115
             shutil.copyfileobj(pipe, file)
@@ -190,13 +206,22 @@ def _read_file(source: Source, limits: Limits, files: ExitStack) -> Reading:
         hint = " (an address starts with https://)" if looks_like_address else ""
         name = redact_url(source.location)
         raise FeedError(f"The file {name} cannot be read: {error.strerror}{hint}.") from None
-    step = read_saved(Document(file, limits), _platform(source), _mapping(source))
+    document = Document(file, limits)
+    if look:
+        look(document)
+    step = read_saved(document, _platform(source), _mapping(source))
     unread = "The feed has more pages, which were not read." if step.next_request else ""
     return Reading(source, limits, [step.page], not unread, incomplete_because=unread)
 
 
 def _read_url(
-    source: Source, limits: Limits, files: ExitStack, pace: Pace, memory: Memory, wanted: int | None
+    source: Source,
+    limits: Limits,
+    files: ExitStack,
+    pace: Pace,
+    memory: Memory,
+    wanted: int | None,
+    look: Look | None,
 ) -> Reading:
     # Imported here because requests is slow to load, and a file does not need it.
     from importer.reading.engine.reader import Reader
@@ -212,6 +237,7 @@ def _read_url(
         files=files,
         version=PARSER_VERSION,
         wanted=wanted,
+        look=look,
     ).read(source.etag, source.last_modified)
     return Reading(
         source,
@@ -221,7 +247,7 @@ def _read_url(
         fetched.etag,
         fetched.last_modified,
         incomplete_because=fetched.stopped,
-        notes=[_shown(note, source) for note in fetched.notes],
+        notes=[without_secrets(note, source) for note in fetched.notes],
         offers=fetched.offers,
     )
 
@@ -242,16 +268,16 @@ def _mapping(source: Source) -> FeedMapping | None:
         raise FeedError(str(error)) from None
 
 
-def _shown(sentence: str, source: Source) -> str:
+def without_secrets(sentence: str, source: Source, length: int = 1000) -> str:
     """A sentence may quote the feed, and a server can echo the key that it was sent."""
     secrets = () if source.is_file else find_secrets(source.location, source.headers)
-    return one_line(mask_secrets(sentence, secrets), 1000)
+    return one_line(mask_secrets(sentence, secrets), length)
 
 
 @contextmanager
-def _errors_without_secrets(source: Source) -> Iterator[None]:
+def errors_without_secrets(source: Source) -> Iterator[None]:
     try:
         yield
     except FeedError as error:
-        error.args = (_shown(str(error), source),)
+        error.args = (without_secrets(str(error), source),)
         raise

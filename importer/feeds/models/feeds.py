@@ -1,6 +1,7 @@
 """Where listings come from, and how each source is doing."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,7 @@ from django.db import models
 from django.db.models.functions import Now
 
 from importer.feeds import validators
+from importer.feeds.models.uploads import UPLOAD_PREFIX, open_upload
 from importer.http.secrets import public_url, redact_url
 from importer.reading.platforms.boards import default_interval, resolve_board
 from importer.reading.rules import Rules
@@ -105,7 +107,13 @@ class Feed(models.Model):
     @property
     def safe_url(self) -> str:
         """The only form of the address that may be shown or logged."""
+        if self.is_upload:
+            return f"{self.url.partition('/')[2]} (uploaded)"
         return self.url if self.is_file else redact_url(self.url)
+
+    @property
+    def is_upload(self) -> bool:
+        return self.is_file and self.url.startswith(UPLOAD_PREFIX)
 
     @property
     def task_key(self) -> str:
@@ -143,6 +151,7 @@ class Feed(models.Model):
             is_file=self.is_file,
             platform=self.platform or None,
             default_country=self.default_country or None,
+            opener=partial(open_upload, self.url) if self.is_upload else None,
         )
 
     def as_json(self) -> dict[str, Any]:

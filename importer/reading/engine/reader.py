@@ -1,6 +1,6 @@
 """One read of an address: its first page, the later ones, and then the details."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
@@ -51,6 +51,8 @@ class Reader:
     version: int
     # How many items a preview wants, if not all.
     wanted: int | None = None
+    # Sees the first page before it is read.
+    look: Callable[[Document], None] | None = None
 
     def __post_init__(self) -> None:
         fetcher = Fetcher(self.address, self.headers, self.limits, self.files)
@@ -89,6 +91,8 @@ class Reader:
 
     def _first_step(self, answer: Answer) -> Step:
         document = answer.document
+        if self.look:
+            self.look(document)
         if not self.platform and not self.mapping:
             self.platform = platform_of_content(document)
         if self.platform or syntax_of(document) is not Syntax.HTML:

@@ -8,13 +8,11 @@ from dataclasses import dataclass, replace
 
 from importer.errors import FeedError
 from importer.http.limits import Limits
-from importer.http.secrets import find_secrets, mask_secrets
 from importer.reading.document import Document
 from importer.reading.inspection.coverage import mapping_warnings
 from importer.reading.inspection.sample import Sample, propose_mapping, sample_of
 from importer.reading.mapping import FeedMapping
-from importer.reading.source import Source
-from importer.reading.text.plain import one_line
+from importer.reading.source import Source, errors_without_secrets, without_secrets
 
 _SHOWN_LENGTH = 200
 
@@ -30,19 +28,29 @@ class Inspection:
 
 def inspect_feed(source: Source, limits: Limits) -> Inspection:
     """Looks at a feed's first page. Its mapping may be empty, or unfinished. Raises FeedError."""
-    secrets = () if source.is_file else find_secrets(source.location, source.headers)
+    with ExitStack() as files:
+        return inspect_page(source, first_page(source, limits, files))
 
-    def shown(text: str, length: int = 1000) -> str:
-        return one_line(mask_secrets(text, secrets), length)
 
-    try:
-        with ExitStack() as files:
-            found = inspect_document(_first_page(source, limits, files), dict(source.mapping))
-    except FeedError as error:
-        error.args = (shown(str(error)),)
-        raise
-    values = {path: shown(text, _SHOWN_LENGTH) for path, text in found.sample.values.items()}
-    return Inspection(replace(found.sample, values=values), found.proposal, list(map(shown, found.warnings)))
+def inspect_page(source: Source, document: Document) -> Inspection:
+    """Like `inspect_feed`, for a first page that has been fetched already."""
+    with errors_without_secrets(source):
+        found = inspect_document(document, dict(source.mapping))
+    values = {
+        path: without_secrets(text, source, _SHOWN_LENGTH) for path, text in found.sample.values.items()
+    }
+    warnings = [without_secrets(warning, source) for warning in found.warnings]
+    return Inspection(replace(found.sample, values=values), found.proposal, warnings)
+
+
+def page_warnings(source: Source, document: Document) -> list[str]:
+    """A sentence for each path of the source's valid mapping that matches nothing on this page."""
+    if not source.mapping.get("fields"):
+        return []
+    return [
+        without_secrets(each, source)
+        for each in mapping_warnings(document, FeedMapping.parse(source.mapping))
+    ]
 
 
 def inspect_document(document: Document, mapping: dict[str, object]) -> Inspection:
@@ -66,12 +74,14 @@ def _sample(document: Document, items: str) -> Sample:
     return sample_of(document)
 
 
-def _first_page(source: Source, limits: Limits, files: ExitStack) -> Document:
+def first_page(source: Source, limits: Limits, files: ExitStack) -> Document:
+    """Raises FeedError."""
     if not source.is_file:
         from importer.reading.fetcher import Fetcher
 
-        return Fetcher(source.location, source.headers, limits, files).get(source.location.strip())
+        with errors_without_secrets(source):
+            return Fetcher(source.location, source.headers, limits, files).get(source.location.strip())
     try:
-        return Document(files.enter_context(open(source.location, "rb")), limits)  # noqa: PTH123
+        return Document(files.enter_context(source.open_file()), limits)
     except OSError as error:
         raise FeedError(f"The file cannot be read: {error.strerror}.") from None

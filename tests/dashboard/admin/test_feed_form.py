@@ -1,6 +1,4 @@
-"""The feed's form: keys, word rules, and working out a mapping."""
-
-import json
+"""The feed's form: keys, word rules, and what an address leads to."""
 
 import pytest
 from lxml.html import fromstring
@@ -76,37 +74,6 @@ def test_rules_are_written_back_as_they_were_read(typed, words):
     assert field.clean(typed) == field.clean(field.written(words)) == words
 
 
-UNKNOWN = '{"data": {"roles": [{"title": "Baker", "employer": {"name": "Crumbs"}, "shift": "Nights"}]}}'
-
-
-def test_a_feed_of_unknown_shape_shows_a_sample_and_a_mapping_to_try(operator, server):
-    html = operator.post(ADD, {"url": server.serve("/odd", UNKNOWN)}).text
-    for explained in ("employer.name", "Nights", "dateFormat", "snapshot"):
-        assert explained in html
-    (proposal,) = fromstring(html).xpath("//button[@name='proposal']/@value")
-    tried = operator.post(ADD, form_values(html) | {"proposal": proposal})
-    assert [listing.title for listing in tried.context["preview"].listings] == ["Baker"]
-    operator.post(ADD, form_values(tried.text) | {"save": ""})
-    assert Feed.objects.get().mapping == json.loads(proposal)
-
-
-def test_a_path_that_matches_nothing_gets_a_warning(operator, server):
-    mapping = {
-        "format": "json",
-        "items": "data.roles",
-        "fields": {"title": "title", "company": "employer.nmae"},
-    }
-    html = operator.post(ADD, {"url": server.serve("/odd", UNKNOWN), "mapping": json.dumps(mapping)}).text
-    assert "matches nothing" in html
-
-
-def test_an_unfinished_mapping_still_gets_the_sample(operator, server):
-    assert (
-        "Nights"
-        in operator.post(ADD, {"url": server.serve("/odd", UNKNOWN), "mapping": '{"format": "json"}'}).text
-    )
-
-
 def test_an_address_that_another_feed_reads_is_pointed_out(operator, server):
     form = {"url": imported_feed(server, "bakery", "Baker").url + "/", "name": "again"}
     assert "already read by bakery" in operator.post(ADD, form).text
@@ -136,6 +103,15 @@ def test_a_careers_page_offers_the_feed_that_it_links_to(operator, server):
     ).text
     (offer,) = fromstring(html).xpath("//button[@name='offer']/@value")
     assert (
-        operator.post(ADD, form_values(html) | {"offer": offer}).context["preview"].listings[0].title
+        operator.post(ADD, form_values(html) | {"offer": offer}).context["shown"].preview.listings[0].title
         == "Baker"
     )
+
+
+def test_a_page_with_a_job_of_its_own_also_offers_its_board(operator, server):
+    posting = '<script type="application/ld+json">{"@type": "JobPosting", "title": "Baker"}</script>'
+    page = f'<!DOCTYPE html><html>{posting}<a href="https://jobs.lever.co/crumbs">All jobs</a></html>'
+    html = operator.post(ADD, {"url": server.serve("/baker", page)}).text
+    (offer,) = fromstring(html).xpath("//button[@name='offer']/..")
+    assert "Baker" in html
+    assert "Lever board" in offer.text_content()

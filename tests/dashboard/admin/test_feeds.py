@@ -26,7 +26,7 @@ def test_the_preview_shows_the_format_and_the_listings_and_stores_nothing(operat
 
 def test_a_mapping_is_tried_in_the_preview_and_then_saved(operator, server):
     form = {"url": server.serve("/rows", "Role,Shop\nBaker,Crumbs\n"), "name": "rows", "interval": "900.0"}
-    assert "The feed cannot be read" in operator.post(ADD, form).text
+    assert "Where each field is" in operator.post(ADD, form).text
     assert "Crumbs" in operator.post(ADD, form | {"mapping": MAPPING}).text
     operator.post(ADD, form | {"mapping": MAPPING, "save": ""})
     work_off()

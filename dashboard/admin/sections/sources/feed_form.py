@@ -7,11 +7,11 @@ from django import forms
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanWidget
 
 from dashboard.admin.sections.sources.word_rules import WordsField
-from dashboard.admin.shared.cells import country_name
+from dashboard.admin.shared.cells import country_name, pretty_json
 from dashboard.admin.shared.filters import same_labels
 from dashboard.admin.shared.forms import JsonField, code, line
 from dashboard.admin.shared.typed_keys import KeyedForm
-from importer.feeds import operations
+from importer.feeds import operations, uploads
 from importer.feeds.models import Feed
 from importer.reading.mapping.names import MAPPED_FIELDS
 from importer.reading.platforms import registry
@@ -33,6 +33,8 @@ def _countries() -> list[tuple[str, str]]:
 class FeedForm(KeyedForm):
     mapped_fields = tuple(MAPPED_FIELDS)
 
+    # The location of the file that was uploaded with an earlier button.
+    upload = forms.CharField(required=False, widget=forms.HiddenInput)
     name = forms.CharField(
         required=False,
         widget=line("Made from the address"),
@@ -48,7 +50,7 @@ class FeedForm(KeyedForm):
     mapping = JsonField(
         dict,
         widget=code(MAPPING, 5),
-        help_text="Only for a format that is not detected. The preview then proposes one.",
+        help_text="Only for a format that is not detected. The preview then lets you pick each field.",
     )
     include = WordsField("Keep only listings with", "title: python, django")
     exclude = WordsField(
@@ -74,6 +76,7 @@ class FeedForm(KeyedForm):
     class Meta:
         model = Feed
         fields = ("url", "name", "interval", "mapping", "headers", "paused", *OPTIONS)
+        help_texts = {"url": "A feed, a public board, a careers page or one of its jobs."}
         labels = {"url": "Address", "paused": "Add it paused"}
         widgets = {
             "url": line("https://example.com/feed.xml"),
@@ -83,6 +86,9 @@ class FeedForm(KeyedForm):
         }
 
     def __init__(self, data: Any, instance: Feed, session: Any = None) -> None:
+        self.takes_upload = not instance.pk or instance.is_upload
+        if self.takes_upload and data and uploads.exists(data.get("upload", "")):
+            instance.url, instance.is_file = data["upload"], True
         super().__init__(data, instance, session)
         intervals = sorted({*INTERVALS, instance.interval or INTERVALS[0]})
         self.fields["interval"].choices = [  # type: ignore[attr-defined]
@@ -94,8 +100,12 @@ class FeedForm(KeyedForm):
             **{kind: WordsField.written(instance.rules.get(kind, {})) for kind in ("include", "exclude")},
         }
         if instance.is_file:
-            self.initial["url"] = instance.url
-            self.fields["url"].disabled = True
+            self.initial["url"] = instance.safe_url
+            self.fields["url"].disabled, self.fields["url"].label, self.fields["url"].help_text = (
+                True,
+                "File",
+                "",
+            )
         if instance.pk:
             del self.fields["name"], self.fields["paused"]
 
@@ -107,8 +117,18 @@ class FeedForm(KeyedForm):
         """The fields that most feeds do without, which the page folds away."""
         return [self[name] for name in ("headers", "include", "exclude", *OPTIONS)]
 
+    def show_mapping(self, mapping: dict[str, Any]) -> None:
+        """Draw the form with the editor's mapping, whose faults the preview tells."""
+        self.data["mapping"] = pretty_json(mapping)
+        if "save" not in self.data:
+            self.errors.pop("mapping", None)
+
+    def clean_url(self) -> str:
+        return str(self.instance.url) if self.instance.is_file else super().clean_url()
+
     def clean_name(self) -> str:
-        return self.cleaned_data["name"] or operations.suggest_name(self.cleaned_data.get("url", ""))
+        url, is_file = self.cleaned_data.get("url", ""), self.instance.is_file
+        return self.cleaned_data["name"] or operations.suggest_name(url, is_file=is_file)
 
     def clean(self) -> None:
         super().clean()

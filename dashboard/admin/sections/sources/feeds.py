@@ -1,22 +1,19 @@
-"""Feeds: their health, their buttons, and the form with its preview."""
+"""Feeds: their health, their buttons, and the ways to add one."""
 
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.admin import display
 from django.contrib.postgres.expressions import ArraySubquery
-from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, Q, QuerySet
 from django.db.models.functions import JSONObject
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
 from dashboard.admin.sections.sources.feed_actions import import_now, pause_feeds, remove_feeds, resume_feeds
-from dashboard.admin.sections.sources.feed_form import FeedForm
 from dashboard.admin.sections.sources.figures import active_listings, kept_from_readers, state_of
-from dashboard.admin.sections.sources.previewing import previewed, same_address_warning, sampled
+from dashboard.admin.sections.sources.form_view import form_view
+from dashboard.admin.sections.sources.pasting import paste_view
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.filters import Filter, Options
 from dashboard.admin.shared.lists import PagedList
@@ -55,6 +52,7 @@ class FeedPage(Page):
         "No feeds yet",
         "Add the address of a feed or of a company's board, and see its listings before you save.",
     )
+    change_list_template = "dashboard/sources/feeds.html"
     detail_template = "dashboard/sources/feed.html"
     buttons = (import_now, pause_feeds, resume_feeds, remove_feeds)
     needs_workers = True
@@ -133,44 +131,17 @@ class FeedPage(Page):
         return request.user.has_perm("feeds.add_feed")
 
     def further_views(self) -> dict[str, View]:
-        return {"<int:pk>/edit/": self.edit}
+        return {"<int:pk>/edit/": self.edit, "paste/": self.paste}
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         self.require(request, "add")
-        return self._form(request, Feed(), self.add_label)
+        return form_view(self, request, Feed(), self.add_label)
 
     def edit(self, request: HttpRequest, pk: int) -> HttpResponse:
         self.require(request, "change")
         feed = Feed.objects.filter(pk=pk).first()
-        return self._form(request, feed, f"Edit {feed.name}") if feed else self.gone(request)
+        return form_view(self, request, feed, f"Edit {feed.name}") if feed else self.gone(request)
 
-    def _form(self, request: HttpRequest, feed: Feed, title: str) -> HttpResponse:
-        typed = request.POST.copy()
-        for button, field in (("proposal", "mapping"), ("offer", "url")):  # The preview's suggestions.
-            if button in typed:
-                typed.setlist(field, typed.getlist(button))
-        form, found = FeedForm(typed or None, feed, request.session), {}
-        if form.is_valid() and "save" in typed:
-            try:
-                return self._save(request, form)
-            except ValidationError as error:
-                form.add_error(None, error)
-        elif form.is_valid():
-            found = previewed(feed)
-        elif form.errors.keys() == {"mapping"}:  # A sample item is what it takes to mend a mapping.
-            found = sampled(feed)
-        return self.render(request, "dashboard/sources/feed_form.html", title, form=form, **found)
-
-    def _save(self, request: HttpRequest, form: FeedForm) -> HttpResponse:
-        feed = form.instance
-        feed.interval = form.cleaned_data["interval"]  # Left empty, it may come from the platform.
-        if feed.pk:
-            operations.save_changes(feed)
-            done = f"Changed {feed.name}. Its next import uses the new settings."
-        else:
-            operations.add(feed)
-            done = f"Added {feed.name}." + ("" if feed.paused else " Its first import is on its way.")
-        form.forget_keys()
-        self.report(request, feed.pk, feed.name, done)
-        messages.warning(request, same_address_warning(feed))
-        return redirect(self.url("change", feed.pk))
+    def paste(self, request: HttpRequest) -> HttpResponse:
+        self.require(request, "add")
+        return paste_view(self, request)

@@ -6,10 +6,10 @@ from dashboard.admin.shared import cells
 from importer.feeds.models.imports import ITEM_OUTCOMES, ImportLog
 
 MEANINGS = {
-    "new": "Jobs that this feed had not listed before",
+    "new": "Jobs that no feed had listed before",
     "updated": "Listed before, and changed since",
     "unchanged": "The same as at the last import",
-    "duplicate": "Repeats of an earlier item",
+    "duplicate": "Joined a listing from another feed, or repeated an earlier item",
     "filtered": "Left out by the feed's rules, or at the publisher's wish",
     "failed": "Could not be read",
     "closed": "Listings that left the feed. They are not among its items",

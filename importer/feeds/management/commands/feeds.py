@@ -1,24 +1,25 @@
 """`jobmill feeds`."""
 
-import re
+import math
 from argparse import ArgumentParser, ArgumentTypeError
 from datetime import timedelta
+from itertools import compress
 from typing import Any
 
 from django.core.management import CommandError
 
 from importer.feeds import operations
+from importer.feeds.adding.intervals import parse_interval
 from importer.feeds.management.editing import apply_options, dropped_rules, locate, remarks_on_address
 from importer.feeds.management.options import add_feed_options
 from importer.feeds.models import Feed
+from importer.http.limits import Limits
 from importer.http.secrets import redact_url
 from importer.listings.followers.registry import catch_up_for_command
 from scheduler.models import Worker
 from scheduler.periodic.slots import interval_in_words
 from scheduler.process.console import CommandGroup, add_json_flag, clear_errors
 from scheduler.process.logs import printable
-
-UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 class Command(CommandGroup):
@@ -30,6 +31,16 @@ class Command(CommandGroup):
         add.add_argument("--name", help="its listings' source (default: made from the address)")
         add.add_argument("--paused", action="store_true", help="do not import it yet")
         _add_settings(add)
+        find = self.subcommand("find", self.find)
+        find.add_argument(
+            "addresses",
+            nargs="+",
+            metavar="ADDRESS",
+            help="a careers page, a job, a board or a feed; - reads one a line from standard input",
+        )
+        find.add_argument("--add", action="store_true", help="add the first offer for each address")
+        find.add_argument("--paused", action="store_true", help="with --add, do not import them yet")
+        add_json_flag(find)
         edit = self.subcommand("edit", self.edit)
         edit.add_argument("name")
         edit.add_argument("--url")
@@ -62,6 +73,29 @@ class Command(CommandGroup):
         self._remark(*remarks_on_address(feed))
         if not paused:
             self._warn_without_worker()
+
+    def find(self, addresses: list[str], add: bool, paused: bool, as_json: bool, **options: Any) -> None:
+        """Say what each address leads to, and offer the feeds and boards that can be added for it."""
+        # These load every platform and the HTTP client, which the other subcommands do without.
+        from importer.feeds.adding import offers, survey
+        from importer.feeds.management import finding
+
+        findings = survey.survey(finding.given_lines(addresses), Limits.from_settings(), math.inf)
+        is_taken = [add and bool(each.offers) and each.verdict != "unchecked" for each in findings]
+        taken = [each.offers[0].address for each in compress(findings, is_taken)]
+        outcomes = offers.add_each(taken, paused=paused)
+        failures = 0
+        for each, was_taken in zip(findings, is_taken, strict=True):
+            outcome = next(outcomes) if was_taken else offers.Outcome()
+            failures += bool(outcome.refusal) or not each.is_usable
+            if as_json:
+                self.write_json(finding.as_json(each, outcome))
+            else:
+                self.stdout.write("\n".join(map(printable, finding.as_text(each, outcome))))
+        if taken and not paused:
+            self._warn_without_worker()
+        if failures:
+            raise CommandError(f"{failures:,} of {len(findings):,} addresses gave no feed.")
 
     def edit(self, name: str, url: str | None, interval: timedelta | None, **options: Any) -> None:
         """Change a feed. An option given as "" is cleared."""
@@ -143,12 +177,10 @@ def _add_settings(parser: ArgumentParser) -> None:
 
 
 def _interval(text: str) -> timedelta:
-    found = re.fullmatch(
-        r"(\d{1,8}(?:\.\d+)?) *(s|m|h|d)(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r|ay)?s?", text.strip().lower()
-    )
-    if not found:
-        raise ArgumentTypeError(f"{text!r} is not a number with a unit, such as 30m, 6h or 1d")
-    return timedelta(**{UNITS[found[2]]: float(found[1])})
+    try:
+        return parse_interval(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _named(names: list[str], every: bool = False) -> list[Feed]:

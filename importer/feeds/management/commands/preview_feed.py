@@ -12,6 +12,7 @@ from importer.feeds.management.options import add_feed_options, board_advice, fe
 from importer.feeds.preview import Entry, Outcome, as_previewed, judge_items
 from importer.fields import ListingFields, Place, wire_fields
 from importer.http.limits import Limits
+from importer.reading.document import Document
 from importer.reading.rules import Rules
 from importer.reading.source import Reading, Source, open_feed
 from scheduler.process.console import JobmillCommand, add_json_flag, positive_int
@@ -42,13 +43,21 @@ class Command(JobmillCommand):
         for sentence in board_advice(source.location):
             self._remark(sentence)
         counts: Counter[Outcome] = Counter()
+        warnings: list[str] = []
         try:
-            with open_feed(as_previewed(source), Limits.from_settings(), wanted=options["limit"]) as reading:
+            with open_feed(
+                as_previewed(source),
+                Limits.from_settings(),
+                wanted=options["limit"],
+                look=lambda page: warnings.extend(_mapping_warnings(source, page)),
+            ) as reading:
                 for entry in islice(judge_items(reading), options["limit"]):
                     counts[entry.outcome] += 1
                     self._show(entry, as_json=options["as_json"])
         except FeedError as error:
             raise CommandError(str(error)) from None
+        for warning in warnings:
+            self._remark(f"warning: {warning}")
         if counts["failed"] and not counts["kept"] + counts["filtered"]:
             raise CommandError(f"None of the feed's {counts.total()} items could be read.")
         for note in reading.notes:
@@ -69,6 +78,15 @@ class Command(JobmillCommand):
 
     def _remark(self, text: str) -> None:
         self.stderr.write(printable(text), style_func=str)
+
+
+def _mapping_warnings(source: Source, page: Document) -> list[str]:
+    if not source.mapping:
+        return []
+    # It is slow to load, and most feeds have no mapping.
+    from importer.reading.inspection import page_warnings
+
+    return page_warnings(source, page)
 
 
 def _line(fields: ListingFields) -> str:

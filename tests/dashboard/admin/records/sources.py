@@ -20,6 +20,7 @@ def pages():
 def forms():
     return [
         "/admin/feeds/feed/add/",
+        "/admin/feeds/feed/paste/",
         *(f"/admin/feeds/feed/{feed.pk}/edit/" for feed in Feed.objects.all()[:1]),
     ]
 

@@ -1,0 +1,1 @@
+"""The kinds of record that a manifest holds, one module each."""
