@@ -48,6 +48,21 @@ OPERATOR = VIEWER | {
     "scheduler.delete_limit",
     "scheduler.delete_task",
 }
+# What else has an effect. Only superusers have these, unless someone makes a role with them.
+MANAGING_ACCESS = {
+    "api.add_token",
+    "api.change_token",
+    "api.view_token",
+    "auth.add_group",
+    "auth.add_user",
+    "auth.change_group",
+    "auth.change_user",
+    "auth.delete_group",
+    "auth.view_group",
+    "auth.view_user",
+    "axes.delete_accessattempt",
+    "axes.view_accessattempt",
+}
 
 
 def create_groups(**signal: Any) -> None:

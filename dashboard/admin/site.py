@@ -60,7 +60,9 @@ class Site(UnfoldAdminSite):
         first = {"title": "Overview", "icon": "monitoring", "link": home, "has_permission": True}
         sidebar: list[dict[str, Any]] = [{"items": [first | {"active": request.path == home}]}]
         for title, models in SECTIONS.items():
-            sidebar.append({"title": title, "items": [self._entry(request, model) for model in models]})
+            entries = [self._entry(request, model) for model in models]
+            # Access is seldom needed. With it folded away, the rest fits a laptop's screen.
+            sidebar.append({"title": title, "items": entries, "collapsible": models is access.PAGES})
         return sidebar
 
     def extra_context(self, context: dict[str, Any], request: HttpRequest) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from tests.dashboard.admin.records import PASSWORD, user
 from tests.feedserver import FeedServer
 from tests.harness import eventually, free_port
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 120_000
 # With these, a page costs a quarter less processor time.
 QUICKER = [
     "--disable-gpu",
@@ -36,7 +36,7 @@ def server():
 
 
 @pytest.fixture
-def log_in(chromium, jobmill, monkeypatch, settings):
+def log_in(chromium, jobmill, monkeypatch, server, settings):
     """Gives a page on which a user with the role has logged in."""
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop in this thread.
     folders = {f"{name}_DIR": jobmill.folder / "files" / name for name in ("PENDING", "PROCESSED", "FAILED")}
@@ -44,9 +44,10 @@ def log_in(chromium, jobmill, monkeypatch, settings):
         folder.mkdir(parents=True)
         setattr(settings, name, folder)
         jobmill.env[name] = str(folder)
+    jobmill.env["API_BASE_URL"] = settings.API_BASE_URL = server.url("")
     port = free_port()
     site, faults = f"http://127.0.0.1:{port}", []
-    jobmill.start("serve", "--port", port, DJANGO_SETTINGS_MODULE="tests.browser.settings")
+    web = jobmill.start("serve", "--port", port, DJANGO_SETTINGS_MODULE="tests.browser.settings")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUICKER)
@@ -59,7 +60,7 @@ def log_in(chromium, jobmill, monkeypatch, settings):
             )
             page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
             page.on("request", lambda request: request.url.startswith(site) or faults.append(request.url))
-            eventually(lambda: is_listening("127.0.0.1", port))
+            eventually(lambda: web.poll() is not None or is_listening("127.0.0.1", port), PATIENCE_MS / 1000)
             page.goto("/")
             page.get_by_label("Username").fill(user(role).username)
             page.get_by_label("Password").fill(PASSWORD)

@@ -39,6 +39,8 @@ class Action:
     changes: bool = True
     # Whether `run` takes the request as its second argument.
     needs_request: bool = False
+    # What a question calls one of the records, if not by its model's name.
+    noun: str = ""
 
     @property
     def name(self) -> str:
@@ -73,6 +75,7 @@ def action_button(
 ) -> str:
     """A button that posts `chosen`, or asks for every record that matches the query string `every`."""
     label = label or action.label
+    look = look or ("danger" if action.icon == "delete" else "")
     choice = ("every", 1) if every else ("chosen" if chosen else "", chosen)
     return format_html(
         '<button class="jm-button {}" form="{}" formaction="{}" name="{}" value="{}" title="{}">'

@@ -30,7 +30,8 @@ class Scope:
         first = list(records[:MOST_NAMED])
         count = len(first) if len(first) < MOST_NAMED else records.count()
         options = action.model._meta
-        words = counted(count, str(options.verbose_name), str(options.verbose_name_plural))
+        nouns = [action.noun] if action.noun else [options.verbose_name, options.verbose_name_plural]
+        words = counted(count, *map(str, nouns))
         return cls(count, words, list(map(str, first)), first[0].pk if count == 1 else None)
 
     @classmethod

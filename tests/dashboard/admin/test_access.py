@@ -96,6 +96,11 @@ def test_wrong_passwords_lock_out_one_address_until_a_superuser_unlocks(root, se
     assert log_in(PASSWORD, **here) == 302
 
 
+def test_the_tokens_lead_to_the_docs_of_the_api(root):
+    for html in (root.read("/admin/api/token/"), root.post("/admin/api/token/add/", {"name": "site"}).text):
+        assert 'href="/api/docs"' in html
+
+
 def test_a_token_is_shown_once_and_can_be_revoked(root):
     secret = root.post("/admin/api/token/add/", {"name": "website"}).context["secret"]
     bearer = Client(headers={"Authorization": f"Bearer {secret}"})

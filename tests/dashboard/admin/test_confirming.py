@@ -9,6 +9,7 @@ from scheduler import control
 from tests.actors import echo
 from tests.dashboard.admin.conftest import form_values
 from tests.dashboard.admin.records import dead_letter, imported_feed
+from tests.harness import work_off
 
 FROM_A_BUTTON = {"agreed": "0", "next": "/admin/feeds/listing/"}
 
@@ -68,3 +69,12 @@ def test_a_list_gives_its_total_and_says_when_that_is_a_bound(viewer, monkeypatc
     monkeypatch.setattr("dashboard.admin.shared.lists.MOST_COUNTED", 60)
     assert "Rows 1 to 50 of over 60" in viewer.read("/admin/scheduler/task/", actor="echo")
     assert "Rows 51 to 70 of 70" in viewer.read("/admin/scheduler/task/", actor="echo", p=2)
+
+
+def test_several_feeds_are_removed_together_after_one_question(operator, server):
+    *going, _ = (imported_feed(server, name, name).pk for name in ("bakery", "forge", "mill"))
+    asked = operator.post("/admin/do/remove_feeds/", {"chosen": going, "agreed": "0"})
+    assert asked.context["heading"] == "Remove 2 feeds?"
+    operator.post("/admin/do/remove_feeds/", {"chosen": going, "agreed": "2"})
+    work_off()
+    assert Listing.objects.get().title == "mill"

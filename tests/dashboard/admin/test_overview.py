@@ -9,6 +9,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 from django.utils import timezone
+from lxml.html import fromstring
 
 from config.local import startup
 from dashboard.admin.shared.charts import Chart, Column
@@ -22,7 +23,7 @@ from scheduler import control
 from scheduler.models import Schedule, Task, Worker
 from scheduler.periodic import schedules
 from tests.actors import echo
-from tests.dashboard.admin.records import dead_letter, furnish, imported_feed, rss
+from tests.dashboard.admin.records import dead_letter, imported_feed, rss
 from tests.feedserver import Reply
 from tests.harness import work_off
 
@@ -88,9 +89,10 @@ def test_the_mirror_is_synced_on_request(operator):
 
 
 def test_figures_and_charts_come_from_the_records(viewer, server, settings):
-    furnish(server)
+    imported_feed(server, "town", "Baker", "Smith")
+    dead_letter()
     Day.objects.create(date=timezone.localdate() - timedelta(days=2), quota=50, sent=50, counts=True)
-    for n in range(119):  # One more waits already.
+    for n in range(120):
         (settings.PENDING_DIR / f"{n}.json").write_text("{}")
     shown = viewer.get("/admin/").context
     assert shown["active_listings"] == "2"
@@ -98,7 +100,18 @@ def test_figures_and_charts_come_from_the_records(viewer, server, settings):
     succeeded = Task.objects.filter(state="SUCCEEDED").count()
     assert shown["by_hour"].totals == [("succeeded", "good", succeeded), ("failed", "bad", 1)]
     assert shown["ramp"].totals == [("sent", "busy", 50), ("planned", "planned", 120)]
-    assert [(row["feed"].name, row["imports"], row["new"]) for row in shown["sources"]] == [("feed_a", 1, 2)]
+    assert [(row["feed"].name, row["imports"], row["new"]) for row in shown["sources"]] == [("town", 1, 2)]
+
+
+def test_the_sources_tell_failed_imports_from_failed_items(operator, server):
+    feed = imported_feed(server, "town", "Baker", "Smith")
+    server.serve("/town", Reply(status=403))
+    for _ in range(2):
+        operator.act("import_now", feed.pk)
+        work_off()
+    table = fromstring(operator.read("/admin/")).get_element_by_id("sources")
+    row = dict(zip(*([cell.text_content() for cell in table.iter(tag)] for tag in ("th", "td")), strict=True))
+    assert (row["Imports"], row["Failed imports"], row["Failed items"]) == ("3", "2", "1")
 
 
 @pytest.mark.parametrize(

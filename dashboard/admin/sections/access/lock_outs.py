@@ -15,7 +15,7 @@ from dashboard.admin.shared.pages import Page
 from dashboard.admin.shared.reporting import Result, tally
 
 
-@action(AccessAttempt, "Unlock", "lock_open", "axes.delete_accessattempt")
+@action(AccessAttempt, "Unlock", "lock_open", "axes.delete_accessattempt", noun="lock-out")
 def unlock(attempts: QuerySet[AccessAttempt]) -> Result:
     chosen = list(attempts)
     for attempt in chosen:

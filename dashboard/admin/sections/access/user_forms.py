@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -13,7 +14,10 @@ from dashboard.admin.shared.editing import EditForm
 MAKES_A_SUPERUSER = ("is_superuser", "is_staff", "is_active")
 
 
-class UserForm(EditForm, forms.UserChangeForm):
+class UserForm(EditForm):
+    class Meta:
+        field_classes = {"username": UsernameField}
+
     def clean(self) -> dict[str, Any] | None:
         if not all(self.cleaned_data.get(name) for name in MAKES_A_SUPERUSER):
             _refuse_if_last_superuser(self.instance)
