@@ -48,8 +48,8 @@ OPERATOR = VIEWER | {
     "scheduler.delete_limit",
     "scheduler.delete_task",
 }
-# What else has an effect. Only superusers have these, unless someone makes a role with them.
-MANAGING_ACCESS = {
+# The other permissions that have an effect. Only superusers have them, unless a role is given them.
+FURTHER = {
     "api.add_token",
     "api.change_token",
     "api.view_token",
@@ -62,6 +62,7 @@ MANAGING_ACCESS = {
     "auth.view_user",
     "axes.delete_accessattempt",
     "axes.view_accessattempt",
+    "scheduler.delete_schedule",
 }
 
 

@@ -23,8 +23,10 @@ QUICKER = [
 
 @pytest.fixture
 def chromium():
-    if path := shutil.which("chromium") or shutil.which("chromium-browser"):
-        return path
+    # The headless shell draws no window around the page, which saves much of the processor time.
+    for name in ("chromium-headless-shell", "chromium", "chromium-browser"):
+        if path := shutil.which(name):
+            return path
     skip = pytest.fail if os.environ.get("CI") else pytest.skip
     return skip("The browser tests need Chromium on PATH.")
 

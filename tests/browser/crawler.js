@@ -20,6 +20,8 @@ window.crawler = {
       return `${button.form.getAttribute("id") ?? ""} ${button.getAttribute("formaction")?.split("?")[0] ?? button.name}`;
     }),
 
+  errors: () => [...document.querySelectorAll("#content :is(.errors, .errornote)")].map((box) => box.innerText),
+
   links: () => [...document.links].map((link) => link.href).filter((to) => to.startsWith(`${origin}/admin/`)),
 
   // An address always gets the test's own server, and never the example that its field shows.

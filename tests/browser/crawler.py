@@ -1,5 +1,6 @@
 """Finds the dashboard's pages by their links, and presses every button on them."""
 
+import time
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -15,19 +16,21 @@ def kind_of(url):
 
 
 class Crawler:
-    """`restore` puts the records back as they were. `inspect` is called once on each kind of page."""
+    """`restore` puts the records back as they were. `inspect` gives the faults of each kind of page."""
 
     def __init__(self, page, feed_url, restore, inspect):
         self.page, self.feed_url, self.restore, self.inspect = page, feed_url, restore, inspect
         self.offered = {}  # For each kind of page and button, an address that has it.
         self.visited = set()
         self.pressed = set()
+        self.faults = []  # A run is long, so it goes on after a fault and reports them all.
 
     def run(self):
         self.page.add_init_script(path=Path(__file__).with_suffix(".js"))
         cookies = self.page.context.cookies()
         self._visit_pages()
         for (kind, button), url in self.offered.items():
+            print(f"Pressing {button!r} on {url}", time.strftime("%X"))
             self._open(url)
             self._press(kind, button)
             self.restore()
@@ -45,7 +48,7 @@ class Crawler:
                 self._open(url)
             else:
                 assert self.page.goto(url).ok, url
-                self.inspect(self.page)
+                self.faults += self.inspect(self.page)
                 self.visited.add(kind_of(url))
             for button in filter(None, self._buttons()):
                 self.offered.setdefault((kind_of(self.page.url), button), url)
@@ -72,6 +75,8 @@ class Crawler:
                 break
             self.page.evaluate("url => crawler.fillRequired(url)", self.feed_url)
             answer = self._send(self.page.locator(MAIN_BUTTON).first)
+        if errors := self.page.evaluate("crawler.errors()"):  # Its saving has then not been tried.
+            self.faults.append(f"The form of {self.page.url} was never accepted: {errors}")
         here = kind_of(self.page.url)
         for revealed in filter(None, self._buttons()):
             is_new = (here, revealed) not in {*self.offered, *self.pressed}
@@ -85,5 +90,6 @@ class Crawler:
         button.click()
         answer = self.page.evaluate("[crawler.answer, (crawler.answer = null)][0]")
         assert answer, f"A button of {self.page.url} sent nothing."
-        assert answer["status"] == 200, answer
+        if answer["status"] != 200:
+            self.faults.append(f"{answer['url']} answered {answer['status']}.")
         return answer

@@ -1,9 +1,6 @@
 """Every page, button and form, as each role. A refusal, a server's error or a script's error fails the test."""
 
-from contextlib import suppress
-
 import pytest
-from playwright.sync_api import TimeoutError
 
 from dashboard.admin.shared.actions import ACTIONS
 from dashboard.admin.site import site
@@ -11,20 +8,25 @@ from tests.browser.crawler import Crawler, kind_of
 from tests.browser.snapshot import snapshot
 from tests.dashboard.admin.records import furnish, rss, user
 
+WIDTHS = (375, 1280)
 # A list's table would scroll sideways within the page, and anything else would widen the page.
-OVERFLOW = """() => Math.max(
-    document.documentElement.scrollWidth - innerWidth,
-    ...[...document.querySelectorAll("#result_list")].map(
-        table => table.scrollWidth - table.closest(".jm-list").clientWidth))"""
+# By the second frame, the page's scripts have heard of its new width.
+OVERFLOW = """async () => {
+    await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+    const tables = [...document.querySelectorAll("#result_list")];
+    return Math.max(
+        document.documentElement.scrollWidth - innerWidth,
+        ...tables.map(table => table.scrollWidth - table.closest(".jm-list").clientWidth));
+}"""
 
 
-def check_that_it_fits(page):
-    for width in (375, 1280):
+def overflows(page):
+    page.add_style_tag(content="* { transition: none !important }")  # Unfold animates a change of width.
+    # The present width goes first, which saves a layout.
+    for width in sorted(WIDTHS, key=lambda width: width != page.viewport_size["width"]):
         page.set_viewport_size({"width": width, "height": 800})
-        # Unfold animates a change of width.
-        with suppress(TimeoutError):
-            page.wait_for_function(f"({OVERFLOW})() <= 0", timeout=3_000)
-        assert page.evaluate(OVERFLOW) <= 0, f"{page.url} overflows at {width} px"
+        if (excess := page.evaluate(OVERFLOW)) > 0:
+            yield f"{page.url} is {excess} px too wide for {width} px."
 
 
 @pytest.mark.parametrize("role", ["Viewer", "Operator", "Root"])
@@ -32,11 +34,12 @@ def test_every_button_that_is_offered_works(log_in, jobmill, server, client, rol
     furnish(server)
     client.post("/admin/login/", {"username": user("Typist").username, "password": "wrong"})
     page = log_in(role)
-    inspect = check_that_it_fits if role == "Root" else lambda page: None
+    inspect = overflows if role == "Root" else lambda page: []
     with snapshot(jobmill.folder / "files") as restore:
         crawler = Crawler(page, server.serve("/trial", rss("Baker")), restore, inspect)
         crawler.run()
 
+    assert not crawler.faults, "\n".join(crawler.faults)
     pressed = {button.split("/")[-2] if "/do/" in button else kind for kind, button in crawler.pressed}
     if role == "Viewer":
         harmless = {name for name, action in ACTIONS.items() if not action.changes}

@@ -37,6 +37,7 @@ def test_the_amounts_follow_a_corrected_salary_text(correct):
     ("field", "typed"),
     [
         ("salary_max", "-5"),
+        ("salary_min", "40000"),
         ("posted_date", "2099-01-01"),
         ("salary_currency", "zzz"),
         ("places", "Qwxz"),
@@ -45,6 +46,11 @@ def test_the_amounts_follow_a_corrected_salary_text(correct):
 def test_an_impossible_value_is_refused_beside_its_field(correct, field, typed):
     assert list(correct(**{field: typed}).context["form"].errors) == [field]
     assert Listing.objects.get().feed_values == {}
+
+
+def test_all_impossible_values_are_named_at_once(correct):
+    typed = {"salary_max": "-5", "posted_date": "2099-01-01", "salary_currency": "zzz"}
+    assert correct(**typed).context["form"].errors.keys() == typed.keys()
 
 
 def test_places_and_tags_are_typed_as_text_and_drawn_so_that_they_read_back(operator, correct):

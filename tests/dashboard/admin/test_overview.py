@@ -17,6 +17,7 @@ from dashboard.attention import current
 from importer.delivery.models import Day, Gate
 from importer.feeds.models import Feed, ImportLog
 from importer.listings import rederivation
+from importer.listings.followers.registry import active_followers
 from importer.listings.models import Listing
 from importer.mirror.status import mirror_status
 from scheduler import control
@@ -161,5 +162,6 @@ def test_status_shows_a_follower_that_is_behind_and_the_progress_of_deriving(db,
 
     while rederivation.derive_next_batch():
         pass
-    call_command("followers", "sync", "search", stdout=StringIO())
+    for name in active_followers():
+        call_command("followers", "sync", name, stdout=StringIO())
     assert not re.search("behind|derived", status())

@@ -19,7 +19,7 @@ def permissions_field(pages: Mapping[type[Model], Any]) -> "forms.ModelMultipleC
     Any that a role already holds is offered too, so that an edit does not drop it.
     """
     titles = {model._meta.label_lower: page.title for model, page in pages.items()}
-    effective = roles.OPERATOR | roles.MANAGING_ACCESS
+    effective = roles.OPERATOR | roles.FURTHER
     held = set(Permission.objects.filter(group__isnull=False).values_list("pk", flat=True))
     labels = {
         permission.pk: _label(permission, titles)

@@ -3,12 +3,14 @@
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 from unfold import widgets
 
 from dashboard.admin.sections.listings.wording import in_words, label_of
 from dashboard.admin.shared.editing import EditForm
 from dashboard.admin.shared.forms import code, line
 from importer.fields import FIELDS, Field, Kind
+from importer.listings import checks
 from importer.listings.models import Listing
 
 # The long text comes last, across both columns.
@@ -48,9 +50,21 @@ class CorrectionForm(EditForm):
                 self.fields[field.name] = forms.CharField(
                     required=False, initial=typed, widget=_widget(field)
                 )
+            if isinstance(choice := self.fields[field.name], forms.ChoiceField):
+                choice.choices = [("", "Unknown"), *((each, each.capitalize()) for each in field.choices)]
             self.fields[field.name].label = label_of(field)
             self.fields[field.name].help_text = _HELP.get(field.name, field.help)
         self.order_fields([field.name for field in CORRECTABLE])
+
+    def clean(self) -> None:
+        """Names every impossible value at once, where `corrections.correct` would stop at the first."""
+        super().clean()
+        now = timezone.now()
+        for name in self.cleaned_data.keys() & self.changed_data:
+            try:
+                checks.clean(name, self.cleaned_data[name], now)
+            except forms.ValidationError as error:
+                self.add_error(None, error)
 
     def corrections(self) -> dict[str, Any]:
         """Only what was edited. A difference in spaces or line ends is no edit."""
