@@ -1,5 +1,6 @@
 """The `jobmill` command: Django's, with the servers made ready and failures told in one line."""
 
+import gc
 import io
 import logging.config
 import os
@@ -53,9 +54,12 @@ def _run(argv: list[str]) -> None:
         load_command_class("importer.feeds", command).run_from_argv(argv)
         return
 
+    # Python's default has it search for garbage all through the start, and after every few items of an import.
+    gc.set_threshold(50_000)
     from config.local import startup
 
     django.setup()
+    gc.freeze()
     if command in get_commands() and not {"-h", "--help"} & set(argv) and not is_supervised():
         if command == "check":
             startup.ensure_secret_key()

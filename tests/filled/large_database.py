@@ -59,7 +59,7 @@ _LISTINGS = """
         id, title, description, company, location, job_type, category, salary, salary_min, salary_max,
         salary_yearly_min, salary_yearly_max, salary_currency, salary_period, salary_origin, remote, places, areas,
         workplace, seniority, link, source_id, external_id, posted_date, source, sources, duplicate_of,
-        is_active, hidden, created_at, updated_at, match_key)
+        is_active, hidden, created_at, updated_at, match_key, company_key, title_key)
     SELECT lpad(to_hex(l.n), 24, '0'), level || ' ' || role,
         (SELECT html FROM descriptions AS d WHERE d.n = 1 + l.n %% %(pool)s) || '<p>ref' || l.n || '</p>',
         company, location, job_type, category, currency || ' ' || pay || ' - ' || pay * 13 / 10 || ' a year',
@@ -70,7 +70,8 @@ _LISTINGS = """
         CASE WHEN l.n %% 20 = 1 THEN ARRAY['feed_' || feed, 'feed_' || feed %% %(feeds)s + 1]
             ELSE ARRAY['feed_' || feed] END,
         CASE WHEN l.n %% 10 = 3 AND l.n > 101 THEN lpad(to_hex(l.n - 101), 24, '0') END,
-        l.n %% 10 <> 0, l.n %% 1000 = 7, created, created, decode(md5('m' || l.n), 'hex')
+        l.n %% 10 <> 0, l.n %% 1000 = 7, created, created, decode(md5('m' || l.n), 'hex'),
+        lower(company), hashtextextended(level || role, 0)
     FROM (
         SELECT n, feed, now() - (%(listings)s - n) * interval '90 days' / %(listings)s AS created,
             pg_temp.skewed(%(level_count)s) AS level_n, pg_temp.skewed(%(location_count)s) AS location_n,
@@ -99,7 +100,9 @@ _DOCUMENTS = """
         || ('ref' || source_id || ':1')::tsvector, 0
     FROM feeds_listing;
     DELETE FROM search_progress;
-    INSERT INTO search_progress SELECT 1, max(sequence) FROM feeds_listing"""
+    INSERT INTO search_progress SELECT 1, max(sequence) FROM feeds_listing;
+    DELETE FROM followers_position;
+    INSERT INTO followers_position SELECT 'groups', max(sequence) FROM feeds_listing"""
 
 _LOGS = """
     INSERT INTO feeds_importlog (

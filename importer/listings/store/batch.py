@@ -66,7 +66,8 @@ def store_entries(feed: Feed, entries: list[Entry]) -> Counter[str]:
     # A listing that is split by this batch may be joined by another of its entries.
     loaded = drafts.load([*own.values(), *(listing_id for _, listing_id in matches)])
     matched |= {draft.stored["match_key"] for draft in loaded.values() if len(draft.copies) > 1}
-    alone, related = [], []
+    alone: list[Entry] = []
+    related: list[Entry] = []
     for entry in entries:
         is_related = entry.copy["key"] in own or entry.listing["match_key"] in matched
         (related if is_related else alone).append(entry)

@@ -28,5 +28,5 @@ class Command(loaddata.Command):
         if self.has_only_default_feeds and isinstance(obj.object, Feed):
             Feed.objects.all().delete()
             self.has_only_default_feeds = False
-        saved: bool = super().save_obj(obj)  # type: ignore[misc]
+        saved: bool = super().save_obj(obj)
         return saved
