@@ -9,7 +9,7 @@ COMMANDS = {
         "restore": "replace the embedded database with a backup",
     },
     "Sources": {
-        "feeds": "add, edit, list, pause and remove feeds; export and apply them as a file",
+        "feeds": "add, find, edit, list, pause and remove feeds; export and apply them as a file",
         "preview_feed": "show a feed's listings, and store nothing",
         "import_feed": "import a feed now, in this process",
         "worth": "show what each feed supplies that no other does",

@@ -24,14 +24,14 @@ def test_up_runs_everything_restarts_what_dies_and_leaves_nothing(fresh_install)
     port = free_port()
     up = fresh_install.start("up", "--port", port)
     eventually(lambda: "Failed files" in up.output(), 120)
-    eventually(lambda: "Imported: 24 new" in up.output())
+    eventually(lambda: "Imported: 24 new" in up.output() and "Imported: 3 new" in up.output())
 
     assert f"http://127.0.0.1:{port}/" in up.output()
     assert "feeds resume --all" in up.output()
     assert re.search(r"password \w{20}", up.output())
     assert fresh_install.home.stat().st_mode & 0o077 == 0
     feeds = {feed["name"]: feed for feed in fresh_install.json("feeds", "list")}
-    assert (len(feeds), all(feed["paused"] for feed in feeds.values())) == (10, True)
+    assert (len(feeds), all(feed["paused"] for feed in feeds.values())) == (11, True)
     assert feeds["jobicy_data"]["url"] == "https://jobicy.com/?feed=job_feed&job_categories=data-science"
     assert "already running" in fresh_install.run("up", "--port", free_port(), check=False).stderr
 
@@ -43,7 +43,7 @@ def test_up_runs_everything_restarts_what_dies_and_leaves_nothing(fresh_install)
     eventually(lambda: redis.process() and child(up, "runscheduler"))
     eventually(lambda: answers(f"http://127.0.0.1:{port}/"))
     (status,) = fresh_install.json("status")
-    assert status["listings"]["active"] == 24
+    assert status["listings"]["active"] == 27
     assert status["tasks"]["failed"] == 0
     assert [concern["kind"] for concern in status["attention"]] == ["feeds_not_started"]
 
