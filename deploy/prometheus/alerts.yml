@@ -14,7 +14,14 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: Redis does not answer. Tasks are safe in PostgreSQL, and wait for it.
+          summary: Redis does not answer. Tasks are safe in PostgreSQL, and workers poll for them.
+
+      - alert: JobmillBrokerDown
+        expr: max by (broker) (jobmill_broker_up{broker!="redis"}) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The broker ({{ $labels.broker }}) does not answer. Tasks are safe in PostgreSQL, and workers poll for them.
 
       - alert: JobmillQueueUnserved
         expr: max by (queue) (jobmill_queue_workers) == 0 and max by (queue) (jobmill_tasks{state="enqueued"}) > 0

@@ -10,7 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from dramatiq import Broker, Consumer, Message, Middleware, QueueJoinTimeout
+from dramatiq import Broker, Consumer, Message, Middleware, QueueJoinTimeout, QueueNotFound
 from dramatiq.results import ResultBackend, Results
 
 from scheduler.broker import builtin_middleware, groups
@@ -44,7 +44,7 @@ class DurableBroker(Broker):
         if builtin_middleware.covers(type(middleware)):
             self.default_options |= builtin_middleware.defaults_of(middleware)
             self.actor_options |= middleware.actor_options
-        elif builtin_middleware.covers(before or after):
+        elif builtin_middleware.covers(before or after) and not (before and after):
             super().add_middleware(middleware)
         else:
             super().add_middleware(middleware, before=before, after=after)
@@ -108,6 +108,8 @@ class DurableBroker(Broker):
 
     def join(self, queue_name: str, *, timeout: int | None = None, fail_fast: bool | None = None) -> None:
         """For tests: wait until each task of the queue has ended. A dead letter then raises, as on StubBroker."""
+        if queue_name not in self.queues:
+            raise QueueNotFound(queue_name)
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout / 1000)
         while queries.has_unfinished(queue_name):
             if time.monotonic() >= deadline:

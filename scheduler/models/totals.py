@@ -14,7 +14,7 @@ class TaskCount(models.Model):
 
 
 class AttemptTotal(models.Model):
-    """Attempts by the hour in which they ended. Pruning leaves these, and rows of one hour add up."""
+    """Attempts by the hour in which they ended. Rows add up, and pruning only folds old hours into one."""
 
     hour = models.DateTimeField(db_index=True)
     actor = models.TextField()

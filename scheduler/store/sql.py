@@ -6,7 +6,9 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
+
+from scheduler.store import prepared
 
 Row = Mapping[str, Any]
 
@@ -16,6 +18,7 @@ LIMIT_IDLE_TIME = "set_config('idle_in_transaction_session_timeout', (%(lease)s 
 # A queue fills and empties faster than its statistics follow, and the planner then takes a million rows for a
 # few. So the hot statements rule out the kinds of plan that are only quick on a few.
 WHOLE_TABLE_JOINS = ("hashjoin", "mergejoin")
+TABLE_SCANS = ("seqscan",)
 SORTS = ("sort", "incremental_sort")
 # The ready tasks of the actor `name` in a queue. Given as a range, the actor is part of the order, so that only
 # the index by actor will do. On an equality the planner may walk past every other actor's tasks instead.
@@ -24,14 +27,25 @@ READY_OF_ACTOR = """
     ORDER BY actor, priority, run_at"""
 
 
-def fetch(sql: str, *, without: Sequence[str] = (), **parameters: Any) -> list[tuple[Any, ...]]:
-    """Run one statement, which may use the parameter `lease`, planned `without` those kinds of step."""
-    statements = [*(f"SET LOCAL enable_{step} = off" for step in without), sql]
-    if without and connection.in_atomic_block:
-        statements += (f"SET LOCAL enable_{step} TO DEFAULT" for step in without)
-    with connection.cursor() as cursor:
+def fetch(
+    sql: str, *, without: Sequence[str] = (), keep_plan: bool = False, **parameters: Any
+) -> list[tuple[Any, ...]]:
+    """Run one statement, which may use the parameter `lease`, planned `without` those kinds of step.
+
+    `keep_plan` is for a statement that has only one possible plan, whatever the size of its tables.
+    """
+    options = {f"enable_{step}": "off" for step in without}
+    if keep_plan and without:
+        # A step that is ruled out but cannot be avoided looks so costly that PostgreSQL would compile the plan.
+        options |= {"plan_cache_mode": "force_generic_plan", "jit": "off"}
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        statements = [f"SET LOCAL {name} = {value}" for name, value in options.items()]
+        statements.append(prepared.call_of(sql, cursor) if keep_plan else sql)
+        if database.in_atomic_block:
+            statements += (f"SET LOCAL {name} TO DEFAULT" for name in options)
         cursor.execute(";".join(statements), {"lease": settings.TASK_LEASE_SECONDS, **parameters})
-        for _ in without:
+        for _ in options:
             cursor.nextset()
         return cursor.fetchall() if cursor.description else []
 

@@ -34,7 +34,8 @@ def attempts(**a_minute):
 # What is wrong for an hour, and the one alert that this raises.
 TROUBLES = {
     "JobmillDown": {'up{job="jobmill"}': 0},
-    "JobmillRedisDown": {"jobmill_redis_up": 0},
+    "JobmillRedisDown": {"jobmill_redis_up": 0, 'jobmill_broker_up{broker="redis"}': 0},
+    "JobmillBrokerDown": {'jobmill_broker_up{broker="amqp"}': 0},
     "JobmillQueueUnserved": {
         'jobmill_queue_workers{queue="q"}': 0,
         'jobmill_tasks{queue="q",state="enqueued"}': 1,

@@ -6,6 +6,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+import dramatiq
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
@@ -16,6 +17,7 @@ from scheduler.process.supervisor import Child, StopSignals, supervise
 from scheduler.worker import sweep
 from scheduler.worker.election import configured_lease
 from scheduler.worker.leadership import name_of
+from scheduler.worker.middleware import TaskMiddleware
 from scheduler.worker.process import WorkerProcess
 
 logger = logging.getLogger(__name__)
@@ -60,6 +62,11 @@ class Command(JobmillCommand):
 
     def handle(self, processes: int, threads: int, child: bool, **options: Any) -> None:
         configured_lease()  # A missing client or token stops the command here, with its reason.
+        if not any(isinstance(each, TaskMiddleware) for each in dramatiq.get_broker().middleware[:1]):
+            raise CommandError(
+                "DRAMATIQ_BROKER must be that of scheduler.settings, with any middleware of your own added "
+                "at the end of its list."
+            )
         signals = StopSignals()
         known = declared_queues()
         queues = (_names(options["queues"]) or known) - _names(options["exclude_queues"])

@@ -1,7 +1,7 @@
 """The queue's SQL. Every change of state is one conditional statement, timed by the database's clock.
 
-Claims and endings are written in batches. That spreads the cost of planning and of the commit,
-so no statement needs to be prepared and PgBouncer needs no special mode.
+Claims and endings are written in batches. That spreads the cost of planning and of the commit.
+Nothing here needs a session of its own, so PgBouncer needs no special mode.
 """
 
 from scheduler.store.queries.claiming import (

@@ -10,6 +10,7 @@ from scheduler.store.sql import (
     LIMIT_IDLE_TIME,
     READY_OF_ACTOR,
     SORTS,
+    TABLE_SCANS,
     WHOLE_TABLE_JOINS,
     Row,
     as_array,
@@ -40,14 +41,17 @@ class Claim(NamedTuple):
 # A place in a queue's order: a priority and a due time.
 Position = tuple[int, datetime]
 
+# It has no join, whose order a plan that was made for an empty table would get wrong on a full one.
 _START = f"""
-    UPDATE scheduler_task AS task
+    UPDATE scheduler_task
     SET state = 'PROCESSING', token = gen_random_uuid(), lease_until = {LEASE_END}, worker = %(worker)s,
-        attempts = attempts + 1, started_at = statement_timestamp(), claimed_ahead = is_ahead,
+        attempts = attempts + 1, started_at = statement_timestamp(),
+        claimed_ahead = id <> ALL(ARRAY(SELECT id FROM chosen WHERE NOT is_ahead)),
         progress_done = NULL, progress_total = NULL, progress_text = ''
-    FROM chosen WHERE task.id = chosen.id
-    RETURNING task.id, token, encoded_message, attempts, crashes, date_part('epoch', started_at - created_at),
-        priority, run_at, workflow, is_ahead, was_ahead, attempts = 1 AND crashes = 0 AND error <> ''"""
+    WHERE id = ANY(ARRAY(SELECT id FROM chosen))
+    RETURNING id, token, encoded_message, attempts, crashes, date_part('epoch', started_at - created_at),
+        priority, run_at, workflow, claimed_ahead, id = ANY(ARRAY(SELECT id FROM chosen WHERE was_ahead)),
+        attempts = 1 AND crashes = 0 AND error <> ''"""
 
 
 def claim_next(
@@ -72,7 +76,8 @@ def claim_next(
     priority, run_at = start or (None, None)
     rows = fetch(
         sql,
-        without=SORTS + WHOLE_TABLE_JOINS,
+        without=SORTS + TABLE_SCANS,
+        keep_plan=True,
         queue=queue,
         worker=worker,
         count=count,

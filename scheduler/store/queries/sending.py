@@ -36,7 +36,7 @@ def insert(rows: Sequence[Row]) -> dict[UUID, ReadyTask | None]:
             CASE WHEN cancelled THEN 'A task that it waited for was cancelled.' ELSE '' END
         FROM ({_NEW}) AS new
         ON CONFLICT DO NOTHING {_RETURNING}"""
-    return _by_id(sql, rows)
+    return _by_id(sql, rows, keep_plan=True)
 
 
 def run_again(row: Row) -> dict[UUID, ReadyTask | None]:

@@ -58,11 +58,12 @@ def merge_totals() -> None:
 
 def fold_old_timings(before: datetime) -> None:
     """Keep only the sum of older hours, dated 1970. The metrics read every row at each scrape."""
-    sql = """
-        WITH old AS (DELETE FROM scheduler_timingtotal WHERE hour < %(before)s RETURNING *)
-        INSERT INTO scheduler_timingtotal (hour, actor, measure, bucket, attempts, seconds)
-        SELECT 'epoch', actor, measure, bucket, sum(attempts), sum(seconds) FROM old GROUP BY 2, 3, 4"""
-    fetch(sql, before=before)
+    for table, key in (("attempttotal", "actor, outcome"), ("timingtotal", "actor, measure, bucket")):
+        sql = f"""
+            WITH old AS (DELETE FROM scheduler_{table} WHERE hour < %(before)s RETURNING *)
+            INSERT INTO scheduler_{table} (hour, {key}, attempts, seconds)
+            SELECT 'epoch', {key}, sum(attempts), sum(seconds) FROM old GROUP BY {key}"""
+        fetch(sql, before=before)
 
 
 def _merging(table: str, key: str) -> str:

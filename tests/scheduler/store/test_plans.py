@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from scheduler import control, running
@@ -60,10 +60,15 @@ STEPS = {
 }
 
 
-@pytest.mark.parametrize("statistics", ["fresh", "from when all tasks had ended"])
+@pytest.mark.parametrize("statistics", ["fresh", "from when all tasks had ended", "from when it was empty"])
 def test_no_hot_statement_reads_the_backlog(db, redis, statistics):
     message = add.message().encode().decode()
-    if statistics != "fresh":
+    if statistics == "from when it was empty":
+        execute("TRUNCATE scheduler_task CASCADE")
+        execute("ANALYZE scheduler_task")
+        for start in [None, (0, timezone.now())] * 3:  # These plans are kept.
+            queries.claim_next("default", "w", 10, free_threads=2, start=start)
+    elif statistics != "fresh":
         execute(f"{FILL} WHERE state = 'SUCCEEDED'", message)
         execute("ANALYZE scheduler_task")
     execute(FILL, message)
@@ -77,3 +82,17 @@ def test_no_hot_statement_reads_the_backlog(db, redis, statistics):
         read[name] = execute(ROWS_READ) - before
     assert read["claim, renew and end"] >= 10
     assert {name: rows for name, rows in read.items() if rows > 300} == {}
+
+
+def test_a_kept_plan_outlasts_a_rollback_and_is_made_again_on_a_new_connection(transactional_db, redis):
+    kept = "SELECT count(*) FROM pg_prepared_statements"
+    for _ in range(2):
+        connection.close()
+        add.send()
+        assert execute(kept) == 0
+        with transaction.atomic():
+            add.send()
+            transaction.set_rollback(True)
+        add.send()
+        assert execute(kept) == 1
+    assert counts.task_counts()["ENQUEUED"] == 4

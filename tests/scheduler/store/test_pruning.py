@@ -31,3 +31,12 @@ def test_old_finished_tasks_go_in_batches_while_dead_letters_and_totals_stay(db,
     assert {state: count for state, count in counts.task_counts().items() if count} == left
     assert TaskCount.objects.count() == len(left)
     assert AttemptTotal.objects.aggregate(all=Sum("attempts")) == {"all": 6}
+
+
+def test_the_totals_of_old_hours_are_folded_into_one(db):
+    for _ in range(3):
+        echo.send()
+        work_off()
+        AttemptTotal.objects.update(hour=F("hour") - actors.HOURLY_TIMINGS_KEPT - timedelta(hours=1))
+    actors.prune_tasks()
+    assert list(AttemptTotal.objects.values_list("hour__year", "attempts")) == [(1970, 3)]
