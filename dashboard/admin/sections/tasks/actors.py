@@ -59,7 +59,7 @@ class PercentileChart:
     @property
     def axis(self) -> list[str]:
         bounds = (BOUNDS[step - 1] if step else 0 for step in self.chart.axis)
-        return ["more" if math.isinf(bound) else _exactly(bound) if bound else "0" for bound in bounds]
+        return ["> 1 h" if math.isinf(bound) else _exactly(bound) if bound else "0" for bound in bounds]
 
     def drawn(self) -> list[dict[str, object]]:
         words = (bound_in_words(histogram.percentile(PERCENT)) for histogram in self.histograms)
