@@ -43,11 +43,7 @@ def test_every_button_that_is_offered_works(log_in, jobmill, server, client, rol
     pressed = {button.split("/")[-2] if "/do/" in button else kind for kind, button in crawler.pressed}
     if role == "Viewer":
         harmless = {name for name, action in ACTIONS.items() if not action.changes}
-        assert (
-            harmless
-            <= pressed
-            <= harmless | {"admin:password_change", *(k for k, b in crawler.pressed if b == "copy")}
-        )
+        assert pressed == harmless | {"admin:password_change"}
     elif role == "Operator":
         assert {"hide", "remove_feeds", "resume_queue", "admin:feeds_listing_correct"} <= pressed
     else:
