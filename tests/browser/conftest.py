@@ -51,7 +51,9 @@ def log_in(chromium, jobmill, monkeypatch, server, settings):
     site, faults = f"http://127.0.0.1:{port}", []
     web = jobmill.start("serve", "--port", port, DJANGO_SETTINGS_MODULE="tests.browser.settings")
     expect.set_options(timeout=PATIENCE_MS)
+    connection = connections["default"]
     with sync_playwright() as playwright:
+        connections["default"] = connection  # Under an event loop, Django would open another.
         browser = playwright.chromium.launch(executable_path=chromium, args=QUICKER)
 
         def as_role(role):
@@ -71,6 +73,5 @@ def log_in(chromium, jobmill, monkeypatch, server, settings):
             return page
 
         yield as_role
-        connections.close_all()  # Under that loop, Django opened one of its own.
         browser.close()
     assert faults == []

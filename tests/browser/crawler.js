@@ -2,8 +2,8 @@
 // page is loaded once. After that a form is sent with fetch, and its answer is put in place but not painted.
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  // Values for the fields that a form needs although it does not mark them as required.
-  const EXAMPLES = { cron: "0 9 1 1 *", concurrency: "2" };
+  // Values for the fields whose own example will not do, or that a form needs without saying so.
+  const EXAMPLES = { actor: "echo", concurrency: "2", cron: "0 9 1 1 *", name: "trial" };
   const PASSWORD = "a long enough password";
   let answer = null;
 

@@ -97,7 +97,7 @@ def test_figures_and_charts_come_from_the_records(viewer, server, settings):
         (settings.PENDING_DIR / f"{n}.json").write_text("{}")
     shown = viewer.get("/admin/").context
     assert shown["active_listings"] == "2"
-    assert shown["by_day"].totals == [("new", "good", 2), ("updated", "busy", 0), ("failed", "bad", 1)]
+    assert shown["by_day"].totals == [("new", "good", 2), ("updated", "busy", 0), ("failed items", "bad", 1)]
     succeeded = Task.objects.filter(state="SUCCEEDED").count()
     assert shown["by_hour"].totals == [("succeeded", "good", succeeded), ("failed", "bad", 1)]
     assert shown["ramp"].totals == [("sent", "busy", 50), ("planned", "planned", 120)]

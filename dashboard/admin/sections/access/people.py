@@ -12,12 +12,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
-from unfold import forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from dashboard.admin.sections.access.permissions import permissions_field
-from dashboard.admin.sections.access.user_forms import PasswordForm, UserForm
+from dashboard.admin.sections.access.user_forms import NewUserForm, PasswordForm, UserForm
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.editing import EditForm
@@ -82,7 +81,7 @@ class UserPage(EditablePage, UserAdmin):  # type: ignore[misc, type-arg]
     when_empty = ("No users", "Add one, and give it a role.")
     intro = "A user logs in to the dashboard. A program uses an API token instead."
     form_template = "dashboard/access/user.html"
-    form, add_form = UserForm, forms.UserCreationForm
+    form, add_form = UserForm, NewUserForm
     change_password_form = PasswordForm
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "groups")}),)
     fieldsets = (

@@ -2,16 +2,24 @@
 
 from typing import Any
 
-from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.forms import UserCreationForm, UsernameField
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from unfold import forms
+from unfold.widgets import UnfoldAdminPasswordWidget
 
 from dashboard.admin.shared.editing import EditForm
 
 MAKES_A_SUPERUSER = ("is_superuser", "is_staff", "is_active")
+
+
+class NewUserForm(UserCreationForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in ("password1", "password2"):
+            self.fields[name].widget = UnfoldAdminPasswordWidget({"autocomplete": "new-password"})
 
 
 class UserForm(EditForm):
