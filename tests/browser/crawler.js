@@ -38,11 +38,10 @@
     document.documentElement.style.display = "none";
     const response = await fetch(address, options);
     const main = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("main");
-    if (main) {
-      document.getElementById("main").replaceWith(main);
-      history.replaceState(null, "", response.url);
-    }
-    return describe(response.status, response.url, options && main && !response.redirected);
+    // A download or an error's page has no frame, and offers nothing more.
+    document.getElementById("main").replaceWith(main ?? Object.assign(document.createElement("div"), { id: "main" }));
+    history.replaceState(null, "", response.url);
+    return describe(response.status, response.url, options && !response.redirected);
   }
 
   function chooseFile(input) {
