@@ -38,8 +38,8 @@ class Address:
     url: str = field(default="", repr=False)
     scheme: str = ""
     # One host or several, with their ports, as they were written.
-    hosts: str = ""
-    path: str = ""
+    hosts: str = field(default="", repr=False)
+    path: str = field(default="", repr=False)
     user: str = field(default="", repr=False)
     password: str = field(default="", repr=False)
     options: dict[str, str] = field(default_factory=dict, repr=False)
@@ -47,7 +47,14 @@ class Address:
     @property
     def shown(self) -> str:
         """Without the user, the password and the options, any of which may be a secret."""
-        return f"{self.scheme}://{self.hosts}{self.path}" if self.hosts or self.path.strip("/") else ""
+        # All before the last "@" goes, since a password that was not encoded may look like a host and a path.
+        before, _, place = self.url.partition("://")[2].rpartition("@")
+        if (
+            "?" in before and "=" in before
+        ):  # That "@" may be in an option, so what follows may be a secret too.
+            return ""
+        place = place.partition("?")[0]
+        return f"{self.scheme}://{place}" if place.strip("/") else ""
 
     def without_secrets(self, text: str) -> str:
         secrets = [value for name, value in self.options.items() if name.endswith(SECRET_OPTIONS)]
@@ -109,6 +116,8 @@ def _check(address: Address) -> None:
         raise _wrong(f"must name a host, as in {address.scheme}://host:port")
     if kind == AMQP and len(hosts) > 1:
         raise _wrong("takes one host for RabbitMQ. Name a cluster by its load balancer")
+    if kind == AMQP and not address.options.get("heartbeat", "0").isdecimal():
+        raise _wrong("must give heartbeat as a whole number of seconds")
     if address.scheme == "amqp" and any(name.endswith("file") for name in address.options):
         raise _wrong("names a certificate, so it must start with amqps://")
 

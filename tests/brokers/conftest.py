@@ -60,7 +60,7 @@ def _no_aws_account(monkeypatch):
 
 
 @pytest.fixture
-def use(transactional_db, redis, settings):
+def use(transactional_db, redis, settings, monkeypatch):
     """Points this process at a BROKER_URL."""
 
     def point_at(url):
@@ -71,6 +71,7 @@ def use(transactional_db, redis, settings):
         settings.BROKER_URL = url
         waking.outage.clear()
 
+    monkeypatch.setattr(waking, "CHECK_SECONDS", 60)
     settings.TASK_SWEEP_SECONDS = 0.1
     yield point_at
     point_at("")

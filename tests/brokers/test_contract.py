@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+from functools import cache
 from io import StringIO
 
 import pytest
@@ -119,12 +120,16 @@ def test_changing_the_broker_loses_no_waiting_task(no_polling, broker, use, star
         worker.stop()
 
 
-def test_status_the_probes_and_the_metrics_name_it_without_its_password(broker, client, settings):
+def test_status_the_probes_and_the_metrics_name_it_without_its_password(
+    broker, client, settings, monkeypatch
+):
     settings.METRICS_TOKEN = "token"
-    name = waking.chosen().kind.name
+    name, ask = waking.chosen().kind.name, waking.health
     for state, words in (("whole", "answering"), ("cut", "not answering")):
         broker.set_state(state)
         is_up = state == "whole"
+        # It is asked once for all three, since some clients take seconds to give up.
+        monkeypatch.setattr(waking, "health", cache(ask))
         call_command("status", stdout=(text := StringIO()))
         call_command("status", "--json", stdout=(encoded := StringIO()))
         metrics = client.get("/metrics", headers={"Authorization": "Bearer token"}).text

@@ -10,6 +10,7 @@ import os
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
@@ -131,6 +132,10 @@ class Health(NamedTuple):
 def health() -> Health:
     """Asked in a thread, since a broker that has frozen may hold its client for much longer."""
     answer: SimpleQueue[str] = SimpleQueue()
+    with suppress(
+        Exception
+    ):  # Importing the client is not the broker's time. The thread reports any failure.
+        waker()
 
     def ask() -> None:
         try:

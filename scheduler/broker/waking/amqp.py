@@ -2,10 +2,13 @@
 
 import logging
 import ssl
-import time
+import threading
 from collections.abc import Collection
+from functools import cached_property
 
 import pika
+from pika.adapters.thread_safe_connection import Channel
+from pika.adapters.utils.connection_workflow import AMQPConnectorException
 from pika.exceptions import AMQPConnectionError
 
 from scheduler.broker.address import Address
@@ -23,35 +26,35 @@ QUEUE_ARGUMENTS = {"x-queue-type": "classic", "x-max-length": 1}
 class AmqpLink(Link):
     def __init__(self, broker: Address) -> None:
         try:
-            self._connection = pika.BlockingConnection(_parameters(broker))
-        except AMQPConnectionError as error:
+            self._connection = pika.Connection(_parameters(broker))
+        except (AMQPConnectionError, AMQPConnectorException) as error:
             raise ConnectionError(_cause(error)) from error
-        self._channel = self._connection.channel()
+        self._heard = threading.Event()
         self._declared: set[str] = set()
+
+    @cached_property
+    def _channel(self) -> Channel:
+        return self._connection.channel()
 
     def send(self, queue: str) -> None:
         self._channel.basic_publish("", self._declare(queue), b"")
 
     def receive(self, queue: str) -> Collection[str]:
         """It subscribes only for this long, since RabbitMQ would also hand wake-ups to a worker that is full."""
-        heard: list[object] = []
-        tag = self._channel.basic_consume(self._declare(queue), lambda *_: heard.append(queue), auto_ack=True)
-        deadline = time.monotonic() + RECEIVE_SECONDS
-        while not heard and (left := deadline - time.monotonic()) > 0:
-            self._connection.process_data_events(left)
-        heard += self._channel.basic_cancel(tag)
-        return [queue] if heard else []
+        tag = self._channel.basic_consume(self._declare(queue), lambda *_: self._heard.set(), auto_ack=True)
+        self._heard.wait(RECEIVE_SECONDS)
+        self._channel.basic_cancel(tag)
+        if not self._heard.is_set():
+            return []
+        self._heard.clear()
+        return [queue]
 
     def check(self) -> None:
         """Declaring a queue also shows that this user is allowed to."""
         self._declare("default")
 
-    def keep_alive(self) -> None:
-        self._connection.process_data_events(0)
-
     def close(self) -> None:
-        if self._connection.is_open:
-            self._connection.close()
+        self._connection.abort(TIMEOUT_SECONDS)
 
     def _declare(self, queue: str) -> str:
         name = name_in_broker(queue)

@@ -9,7 +9,7 @@ from functools import partial
 
 from scheduler.broker.waking.interface import Waker
 
-# How often an idle thread tends its connection, and how long it pauses after a failure.
+# How long a thread pauses after a failure, and how often an idle one looks whether it should end.
 PAUSE_SECONDS = 1.0
 # The longest that a process waits for its first wake-up to leave, and for its last.
 FLUSH_SECONDS = 2.0
@@ -29,8 +29,8 @@ class Link(ABC):
     def check(self) -> None:
         """Raise unless wake-ups can pass."""
 
-    def keep_alive(self) -> None:  # noqa: B027
-        """Called about once a second while the link has nothing to do."""
+    def acknowledge(self) -> None:  # noqa: B027
+        """Called after each receive that gave a wake-up, once the worker has it."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -104,7 +104,6 @@ class Relay(Waker):
             queues, self._unsent = self._unsent, {}
             self._is_sending = bool(queues)
         try:
-            link.keep_alive()
             for queue in list(queues):
                 link.send(queue)
                 del queues[queue]
@@ -120,14 +119,13 @@ class Relay(Waker):
 
     def _listen_to_one(self, queue: str, link: Link) -> None:
         mailbox = self._mailboxes[queue]
-        if not mailbox.is_watched.wait(PAUSE_SECONDS):
-            link.keep_alive()
-        elif link.receive(queue):
+        if mailbox.is_watched.wait(PAUSE_SECONDS) and link.receive(queue):
             is_busy = not mailbox.is_watched.is_set()
             mailbox.is_watched.clear()
             mailbox.has_wake_up.set()
             if is_busy:  # The worker has filled up since it asked, and another may be idle.
                 link.send(queue)
+            link.acknowledge()
 
     def _start(self, activity: str, step: Callable[[Link], None]) -> bool:
         """Start the thread unless it runs, and say whether it was started."""

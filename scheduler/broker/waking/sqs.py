@@ -57,7 +57,6 @@ class SqsLink(Link):
         self._client.send_message(QueueUrl=self._url(queue), MessageBody=queue)
 
     def receive(self, queue: str) -> Collection[str]:
-        self.keep_alive()
         self._received_from = self._url(queue)
         messages = self._client.receive_message(
             QueueUrl=self._received_from, MaxNumberOfMessages=10, WaitTimeSeconds=RECEIVE_SECONDS
@@ -68,17 +67,14 @@ class SqsLink(Link):
         ]
         return [queue] if messages else []
 
-    def keep_alive(self) -> None:
-        """Delete what was last received. That is left until now, so that the worker is woken a request sooner."""
-        if received := self._received:
-            self._received = []
-            self._client.delete_message_batch(QueueUrl=self._received_from, Entries=received)
+    def acknowledge(self) -> None:
+        self._client.delete_message_batch(QueueUrl=self._received_from, Entries=self._received)
 
     def check(self) -> None:
         self._url("default")
 
     def close(self) -> None:
-        self.keep_alive()
+        """The client is shared, and stays open."""
 
     def _url(self, queue: str) -> str:
         """A queue that exists is taken as it is, so those who make their own need not allow CreateQueue."""

@@ -16,6 +16,7 @@ def test_a_probe_needs_no_known_host_and_no_tls(db, client, settings, path):
     settings.SECURE_SSL_REDIRECT = True
     response = client.get(path, headers={"Host": "pod.invalid:8000"})
     assert (response.status_code, response.text) == (200, "ok\n")
+    assert response["Jobmill-Broker"] == "redis"
     assert client.post(path).status_code == 405
 
 
@@ -54,6 +55,8 @@ def test_a_workers_check_looks_at_this_host_alone(db, capsys):
     Worker.objects.update(seen_at=timezone.now())
     call_command("healthcheck", "worker")
     assert capsys.readouterr().out == "ok\n"
+    call_command("healthcheck", "worker", verbosity=2)
+    assert capsys.readouterr().out == "ok\nbroker: redis\n"
 
 
 def test_the_schedulers_check_fails_when_the_ticks_stop(db, capsys):
