@@ -39,13 +39,13 @@ class OutOfTime(Exception):
     pass
 
 
-def soak(rig: Rig, tasks: int, seconds: float, screen: TextIO) -> list[str]:
+def soak(rig: Rig, tasks: int, seconds: float, screen: TextIO, laps: int = LAPS) -> list[str]:
     """Returns what went wrong."""
     servers.start([rig.mongodb])
     mirror = {"MONGODB_URI": startup.home().mongodb_uri}
     rig.jobmill.env |= mirror
     with FeedServer() as server, override_settings(**mirror):
-        return Soak(rig, server, tasks, seconds, screen).run()
+        return Soak(rig, server, tasks, seconds, screen).run(laps)
 
 
 class Soak:
@@ -68,11 +68,11 @@ class Soak:
         self.urgent = Mix(rig, rig.jobmill.start("rundramatiq", "-p", 1, "-Q", *URGENT_QUEUES))
         self.bulk = Mix(rig, rig.jobmill.start("rundramatiq", "-p", 2, "-X", *URGENT_QUEUES))
 
-    def run(self) -> list[str]:
+    def run(self, laps: int) -> list[str]:
         problems: list[str] = []
         try:
-            for _ in range(LAPS):
-                self._work()
+            for lap in range(1, laps + 1):
+                self._work(self.total * lap // laps - self.tasks.sent)
                 self._settle()
                 self._prune()
             problems += tables.growing(self.laps)
@@ -86,7 +86,7 @@ class Soak:
             self._say("Nothing was lost, the mirror is equal, and no table kept growing")
         return problems
 
-    def _work(self) -> None:
+    def _work(self, tasks: int) -> None:
         self.laps.append(tables.Footprint())
         events: dict[str, Callable[[], object]] = {
             "a feed is added": self.boards.add_visitor,
@@ -98,8 +98,7 @@ class Soak:
         }
         calendar = dict(enumerate(events.items(), start=ROUNDS - len(events)))
         for round_ in range(ROUNDS):
-            rounds_done = (len(self.laps) - 1) * ROUNDS + round_
-            share = self.total * (rounds_done + 1) // (LAPS * ROUNDS) - self.tasks.sent
+            share = tasks * (round_ + 1) // ROUNDS - tasks * round_ // ROUNDS
             self.tasks.send(share)
             self.files.drop(max(1, share // TASKS_FOR_EACH_FILE))
             self.boards.next_edition()
