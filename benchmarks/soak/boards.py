@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.speed.feed import _write, listings
+from benchmarks.speed.feed import listings, write_items
 from importer.feeds import operations
 from importer.feeds.actors import import_feed
 from importer.feeds.models import Feed, ImportTotal
@@ -79,7 +79,7 @@ class Boards:
         places = (place % len(pool) for place in range(first, first + int(len(pool) * OPEN_SHARE)))
         jobs = [pool[place] | {"title": self._title(pool[place])} for place in places]
         self.titles[name] = {job["title"] for job in jobs}
-        url: str = self.server.serve(f"/{name}", _write(self.draft, iter(jobs)).read_bytes())
+        url: str = self.server.serve(f"/{name}", write_items(self.draft, iter(jobs)).read_bytes())
         return url
 
     def _title(self, job: dict[str, str]) -> str:

@@ -84,7 +84,7 @@ def write_feed(path: Path, items: int, *, first: int = 0, changed_every: int = 0
         else listing
         for listing in listings(items, first=first)
     )
-    return _write(path, changed)
+    return write_items(path, changed)
 
 
 def write_second_feed(path: Path, items: int) -> Path:
@@ -98,10 +98,10 @@ def write_second_feed(path: Path, items: int) -> Path:
         for listing in listings(items)
         if int(listing["id"]) % 5 == 0
     )
-    return _write(path, reposted)
+    return write_items(path, reposted)
 
 
-def _write(path: Path, items: Iterator[dict[str, str]]) -> Path:
+def write_items(path: Path, items: Iterator[dict[str, str]]) -> Path:
     with path.open("w", encoding="utf-8") as file:
         file.write(_HEAD)
         file.writelines(map(_ITEM.format_map, items))
