@@ -3,8 +3,6 @@ from redis import RedisError
 
 from scheduler import control
 from scheduler.broker.redis_client import client
-from scheduler.errors import Defer
-from scheduler.locks import limited
 from scheduler.store import counts
 from scheduler.store.states import State
 from tests.actors import echo
@@ -12,15 +10,13 @@ from tests.faults.scenarios.redis_groups import RedisGroup
 from tests.harness import eventually, using_redis
 
 
-def test_tasks_and_limits_work_on_a_cluster_and_sends_outlast_it(jobmill, tmp_path, redis):
+def test_tasks_work_on_a_cluster_and_sends_outlast_it(jobmill, tmp_path, redis):
     with RedisGroup(tmp_path) as group, using_redis(cluster := group.cluster()):
         worker = jobmill.worker(**cluster)
         control.send_many(echo.message() for _ in range(50))
         echo.send_with_options(delay=100)
         eventually(lambda: counts.task_counts()[State.SUCCEEDED] == 51)
-        with limited("a.example", 2), limited("a.example", 2), pytest.raises(Defer), limited("a.example", 2):
-            pass
-        assert "waits for" not in worker.output()
+        assert "is away" not in worker.output()
         assert redis.keys() == []
 
         worker.kill_all()

@@ -49,13 +49,14 @@ FAULTS: list[Fault] = [
     pushes.push_through_faults,
     mix.mix_of_faults,
 ]
-# These start groups of servers, so `make test` leaves them to `make test-infrastructure`.
-FAILOVERS: set[Fault] = {
+# These start groups of servers or wait out many retries, so `make test` leaves them to `make test-infrastructure`.
+SLOW: set[Fault] = {
     failover.sentinel_failover,
     failover.sentinel_failover_over_tls,
     failover.cluster_failover,
     promotion.standby_promoted,
     promotion.lagging_standby_promoted,
+    pushes.push_through_faults,
 }
 # The most seconds that docs/guarantees.md allows, with the default settings.
 PROMISED_SECONDS: dict[Fault, float] = {

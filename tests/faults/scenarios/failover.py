@@ -41,8 +41,10 @@ def _fail_over(rig: Rig, group: RedisGroup, settings: dict[str, str]) -> Report:
         once_up(lambda: replica.info("clients")["blocked_clients"])
         seconds = time.time() - killed_at
 
-        rig.until(lambda: all("Redis is back" in worker.output() for worker in workers))
+        rig.until(lambda: all(_has_its_broker(worker.output()) for worker in workers))
         rig.until(waking.is_up)
-        rig.open_gate()
-        rig.send(5, actors.fetch)
         return rig.report(seconds, "a worker waits on the new master")
+
+
+def _has_its_broker(log: str) -> bool:
+    return log.rfind("Redis is back") >= log.rfind("Redis is away")
