@@ -1,7 +1,7 @@
 """What every fault needs: workers to break, tasks to send, and a count of what became of them."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -50,6 +50,8 @@ class Rig:
         )
         self.full = full
         self.expected: dict[str, State] = {}
+        self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._ledger_read = 0
         jobmill.env |= {"JOBMILL_ACTOR_MODULES": actors.__name__} | ({} if full else QUICK_SETTINGS)
         (jobmill.folder / actors.LEDGER).touch()
 
@@ -86,9 +88,14 @@ class Rig:
         (self.jobmill.folder / actors.GATE).touch()
 
     def ledger(self, event: str) -> list[Entry]:
-        whole_lines = (self.jobmill.folder / actors.LEDGER).read_text().split("\n")[:-1]
-        lines = (line.split() for line in whole_lines)
-        return [Entry(task, int(pid), float(at)) for kind, task, pid, at in lines if kind == event]
+        """It is polled, so only the new lines are read. Otherwise a full run would starve its own workers."""
+        with (self.jobmill.folder / actors.LEDGER).open("rb") as file:
+            file.seek(self._ledger_read)
+            for line in file.read().split(b"\n")[:-1]:
+                kind, task, pid, at = line.decode().split()
+                self._entries[kind].append(Entry(task, int(pid), float(at)))
+                self._ledger_read += len(line) + 1
+        return list(self._entries[event])
 
     def all_began(self, tasks: Iterable[str], since: float = 0) -> float:
         """Wait until each of the tasks has begun after that time. Returns the seconds that the last one took."""
