@@ -17,11 +17,34 @@ from importer.mirror.origins import Document, Origin, Wanted
 # The field that holds a document's version, and shows that Jobmill wrote it.
 VERSION = "_jobmill"
 RECEIPTS = "jobmill_mirror"
-# Fields that a replacement may not change: `source` is the shard key, if there is one.
+# Fields that a replacement may not change: they are the shard key, if there is one.
 ADDRESS = ("_id", "source")
 INDEX_CONFLICTS = {85, 86}
 # A document that is too deep or too large fails its whole command with one of these.
 SPOILS_THE_BATCH = {15, 22, 10334}
+# A mongos reports the trouble of a shard as an error of each write that it had for it. These say that the
+# shard is out of reach, has no primary, is shutting down or is busy, or that a chunk was on its way.
+SHARD_TROUBLES = {
+    6,
+    7,
+    24,
+    46,
+    63,
+    89,
+    91,
+    133,
+    150,
+    189,
+    202,
+    262,
+    9001,
+    10107,
+    11600,
+    11602,
+    13388,
+    13435,
+    13436,
+}
 UNENCODABLE = (BSONError, OverflowError, RecursionError, UnicodeError)
 
 Write = InsertOne[Any] | ReplaceOne[Any] | DeleteOne
@@ -69,10 +92,11 @@ class Target:
         return found
 
     def delete_older(self, version: int) -> int:
-        """Delete one batch of the documents from before this version."""
+        """Delete one batch of the documents from before this version. Returns how many it found."""
         older = {VERSION: {"$lt": version}}
         ids = [old["_id"] for old in self.documents.find(older, ["_id"], limit=self.origin.batch_size)]
-        return self.documents.delete_many({"_id": {"$in": ids}} | older).deleted_count
+        self.documents.delete_many({"_id": {"$in": ids}} | older)
+        return len(ids)  # A deletion can miss a chunk that is moving, so only finding none ends the work.
 
     def write(self, wanted: Wanted, version: int) -> dict[str, str]:
         """Store and remove documents, except over newer ones. Returns the reason for each key rejected."""
@@ -124,7 +148,10 @@ class Target:
         except BulkWriteError as error:
             if error.timeout or error.details["writeConcernErrors"]:
                 raise
-            return {writes[one["index"]][0]: reason(one["errmsg"]) for one in error.details["writeErrors"]}
+            failed = error.details["writeErrors"]
+            if trouble := next((one for one in failed if one["code"] in SHARD_TROUBLES), None):
+                raise OperationFailure(trouble["errmsg"], trouble["code"]) from error
+            return {writes[one["index"]][0]: reason(one["errmsg"]) for one in failed}
         return {}
 
     def _identity(self) -> Document:

@@ -130,3 +130,8 @@ def test_a_wrong_setting_is_named(db, settings, subcommand, uri, message):
     with pytest.raises(CommandError, match=message) as raised:
         call_command("mirror", subcommand)
     assert "secret" not in str(raised.value)
+
+
+def test_a_server_that_is_no_cluster_cannot_be_sharded(mongo):
+    with pytest.raises(CommandError, match="not a sharded cluster"):
+        call_command("mirror", "shard")

@@ -9,6 +9,7 @@ from pymongo.errors import PyMongoError
 
 from importer.mirror import backlog
 from importer.mirror.connection import failure
+from importer.mirror.sharding import shard
 from importer.mirror.status import mirror_status
 from importer.mirror.sync import MirrorError, sync
 from importer.mirror.verify import differences
@@ -24,6 +25,11 @@ class Command(CommandGroup):
     def add_subcommands(self) -> None:
         for method in (self.sync, self.verify, self.rebuild):
             add_json_flag(self.subcommand(method.__name__, method))
+        parser = self.subcommand("shard", self.shard)
+        parser.add_argument(
+            "--dry-run", action="store_true", help="say what would be done, and change nothing"
+        )
+        add_json_flag(parser)
 
     def handle(self, *arguments: Any, **options: Any) -> None:
         if not settings.MONGODB_URI:
@@ -71,3 +77,16 @@ class Command(CommandGroup):
         """Write every document again, remove those of Jobmill's that are left over, and restore the indexes."""
         backlog.start_over()
         self.sync(**options)
+
+    def shard(self, dry_run: bool, as_json: bool, **options: Any) -> None:
+        """Shard the collection `jobs` by source, and show how many documents each shard holds."""
+        key, was_sharded, documents = shard(dry_run=dry_run)
+        if as_json:
+            changed = not (was_sharded or dry_run)
+            self.write_json(
+                {"sharded": was_sharded or changed, "changed": changed, "key": key, "documents": documents}
+            )
+            return
+        state = "is already" if was_sharded else "would be" if dry_run else "is now"
+        self.stdout.write(f"The collection jobs {state} sharded by {' and '.join(key)}.")
+        self.write_table(("Shard", "Documents"), ((name, f"{count:,}") for name, count in documents.items()))
