@@ -81,7 +81,7 @@ services:
     # Over TCP, because the server that first fills the volume listens on its socket alone.
     healthcheck: {<<: *check, interval: 5s, test: [CMD, pg_isready, --host=127.0.0.1, --username=jobmill]}
 
-  # It holds only hints and locks, so it saves nothing.
+  # It holds only wake-ups, so it saves nothing.
   redis:
     image: redis:8
     restart: unless-stopped
@@ -95,6 +95,8 @@ services:
     restart: unless-stopped
     command: [mongod, --quiet, --wiredTigerCacheSizeGB=0.5]
     environment:
+      # The image sets this to 0, and with that MongoDB 8 refuses to start on Linux 6.19 and later.
+      GLIBC_TUNABLES: glibc.pthread.rseq=1
       MONGO_INITDB_ROOT_USERNAME: jobmill
       MONGO_INITDB_ROOT_PASSWORD: ${MONGODB_PASSWORD:?set it in .env, as docs/deployment.md shows}
     volumes: ["mongodb:/data/db"]

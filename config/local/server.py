@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +24,7 @@ STOP_SECONDS = 60
 class Server(ABC):
     name: str
     stop_signal = signal.SIGTERM
+    environment: Mapping[str, str] = {}
 
     def __init__(self, home: Home, cache: Path) -> None:
         self.home = home
@@ -77,7 +79,7 @@ class Server(ABC):
                 return subprocess.Popen(
                     [program, *command[1:]],
                     cwd=folder,
-                    env={"PATH": os.defpath, "LC_ALL": "C", "TZ": "UTC"},
+                    env={"PATH": os.defpath, "LC_ALL": "C", "TZ": "UTC", **self.environment},
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,

@@ -58,12 +58,14 @@ class Redis(Server):
     name = "redis"
 
     def command(self, data: str) -> list[str]:
-        # Redis holds only hints and locks, so it saves nothing.
+        # Redis holds only wake-ups, so it saves nothing.
         return ["redis-server", "--port", "0", "--unixsocket", str(self.socket), "--save", ""]
 
 
 class MongoDB(Server):
     name = "mongodb"
+    # MongoDB 8 refuses Linux 6.19 and later if its allocator has the kernel's restartable sequences to itself.
+    environment = {"GLIBC_TUNABLES": "glibc.pthread.rseq=1"}
 
     def command(self, data: str) -> list[str]:
         return [

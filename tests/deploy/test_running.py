@@ -14,6 +14,7 @@ from dotenv import dotenv_values
 from pymongo import MongoClient
 
 from config.local import servers, startup
+from scheduler.models import Task
 from tests.feedserver import FeedServer
 from tests.harness import ROOT, eventually, free_port
 from tests.publisher import items, rss
@@ -77,6 +78,25 @@ def test_the_services_of_compose_import_deliver_and_mirror(jobmill, embedded):
     assert [process.wait(60) for process in running.values()] == [0] * 4
     # The containers can write nowhere else.
     assert [path.name for path in jobmill.home.iterdir()] == ["data"]
+
+
+def test_mongodb_runs_without_the_allocator_mode_that_new_kernels_break(embedded):
+    compose = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["mongodb"]["environment"]
+    servers.start([embedded["mongodb"]])
+
+    assert embedded["mongodb"].environment == {"GLIBC_TUNABLES": compose["GLIBC_TUNABLES"]}
+    with MongoClient(startup.home().mongodb_uri, serverMonitoringMode="poll") as mongo:
+        assert not mongo.admin.command("serverStatus").get("tcmalloc", {}).get("usingPerCPUCaches")
+
+
+def test_the_cronjobs_command_sends_a_tick_and_writes_no_file(jobmill):
+    cronjob = yaml.safe_load((ROOT / "deploy/kubernetes/cron-tick/tick.yaml").read_text())
+    [container] = cronjob["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"]
+
+    jobmill.run(*container["args"])
+
+    assert Task.objects.get().actor == "tick"
+    assert not jobmill.home.exists()
 
 
 @pytest.fixture
