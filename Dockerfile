@@ -4,7 +4,10 @@ WORKDIR /source
 COPY requirements/base.txt requirements/
 RUN python -m venv /opt/jobmill && /opt/jobmill/bin/pip install --no-cache-dir -r requirements/base.txt
 COPY . .
-RUN /opt/jobmill/bin/pip install --no-cache-dir --no-deps .
+# The optional clients, at the versions that the tests use. Name fewer for a smaller image.
+ARG EXTRAS=amqp,kafka,kubernetes,sqs
+RUN /opt/jobmill/bin/pip install --no-cache-dir \
+    --constraint requirements/base.txt --constraint requirements/infrastructure.txt ".[${EXTRAS}]"
 
 FROM python:3.11-slim
 # A new volume takes its owner from the folder that it covers.

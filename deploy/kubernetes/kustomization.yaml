@@ -1,4 +1,4 @@
-# PostgreSQL, Redis and MongoDB are yours to run. docs/kubernetes.md has the steps.
+# PostgreSQL, the broker and MongoDB are yours to run. docs/kubernetes.md has the steps.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: jobmill

@@ -16,8 +16,10 @@ spec:
         - {port: 6432}   # PgBouncer
         - {port: 6379}   # Redis
         - {port: 26379}  # Redis Sentinel
+        - {port: 5671, endPort: 5672}  # RabbitMQ
+        - {port: 9092, endPort: 9096}  # Kafka
         - {port: 27017}  # MongoDB
-    # Feeds, the delivery's API and mail. One of these on a private address needs a rule of its own.
+    # Feeds, the delivery's API, mail and SQS. One of these on a private address needs a rule of its own.
     - to:
         - ipBlock:
             cidr: 0.0.0.0/0

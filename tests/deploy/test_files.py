@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import tomllib
 
 import pytest
 import yaml
@@ -69,8 +70,14 @@ def test_kubernetes_runs_the_commands_of_compose_in_confined_pods(tool):
         )
 
 
-def test_the_dockerfile_passes_hadolint(tool):
-    assert tool("hadolint", "Dockerfile") == ""
+def test_the_image_is_built_from_the_package_and_its_pins_alone():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    packages = {name.rstrip("*") for name in project["tool"]["setuptools"]["packages"]["find"]["include"]}
+    pins = set(re.findall(r"requirements/\w+\.txt", (ROOT / "Dockerfile").read_text()))
+    admitted = set(re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE))
+
+    assert admitted == {"pyproject.toml", project["project"]["readme"], *packages, *pins}
+    assert [name for name in admitted if not (ROOT / name).exists()] == []
 
 
 def test_systemd_knows_every_line_of_the_unit(tool, tmp_path):

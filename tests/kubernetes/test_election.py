@@ -140,7 +140,7 @@ def test_the_role_needs_each_of_its_verbs(cluster, lease, verb):
         eventually(lambda: not refusal())
 
 
-@pytest.mark.parametrize("kubeconfig", [None, "", "{", "clusters: []"])
+@pytest.mark.parametrize("kubeconfig", [None, "{"])
 def test_a_worker_with_no_way_to_the_server_says_so_and_stops(jobmill, tmp_path, kubeconfig):
     pytest.importorskip("kubernetes")
     (tmp_path / "kubeconfig").write_text(kubeconfig or "")

@@ -1,4 +1,4 @@
-# Workers elect their leader with a Lease. The image needs the extra `kubernetes`.
+# Workers elect their leader with a Lease.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 
