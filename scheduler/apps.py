@@ -1,6 +1,11 @@
 """Connects the scheduler's signals."""
 
+from typing import Any
+
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+from scheduler.broker import address, waking
 
 
 class SchedulerConfig(AppConfig):
@@ -12,3 +17,10 @@ class SchedulerConfig(AppConfig):
         from scheduler.signals import schedule_saved
 
         schedule_saved.connect(plan_saved_schedule)
+        post_migrate.connect(_let_go_of_the_database, sender=self)
+
+
+def _let_go_of_the_database(**signal: Any) -> None:
+    """Django sends this after each test that commits. It cannot drop a test database that a waker is using."""
+    if waking.chosen().kind is address.POSTGRES:
+        waking.close()

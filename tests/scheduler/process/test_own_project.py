@@ -6,12 +6,16 @@ import sys
 
 import dramatiq
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
 from scheduler.actors import send_tick
+from scheduler.broker import waking
 from scheduler.models import Schedule, Task
+from scheduler.store.sql import fetch_value
 from scheduler.store.states import State
+from tests.actors import echo
 from tests.harness import ROOT, eventually
 
 TASKS = """
@@ -73,3 +77,16 @@ def test_the_scheduler_works_in_a_project_with_its_own_config_package(transactio
 
     mistake = subprocess.run([*command, "tasks", "retry"], capture_output=True, check=False, **options)
     assert (mistake.returncode, mistake.stderr[:21]) == (1, "Error: Name the tasks")
+
+
+def test_a_test_that_woke_workers_through_postgresql_leaves_no_connection(transactional_db, settings):
+    def connections():
+        own = "application_name = 'jobmill-broker' AND datname = current_database()"
+        return fetch_value(f"SELECT count(*) FROM pg_stat_activity WHERE {own}")
+
+    settings.BROKER_URL = "postgres"
+    waking.close()
+    echo.send()
+    eventually(connections)
+    call_command("flush", interactive=False, verbosity=0)
+    eventually(lambda: not connections())
