@@ -43,7 +43,7 @@ def export() -> str:
 
 
 def apply(manifest: Manifest, *, prune: bool = False, dry_run: bool = False) -> list[Change]:
-    """All or nothing. A dry run does all the same work, and rolls it back. Raises Mistake with all of them."""
+    """All or nothing. A dry run does all the same work, and rolls it back. Raises Mistake."""
     keys = [kind.key for kind in SECTIONS]
     if unknown := [key for key in manifest.sections if key not in keys]:
         raise Mistake(f'There is no section "{unknown[0]:.40}". The sections are {", ".join(keys)}.')
@@ -51,6 +51,8 @@ def apply(manifest: Manifest, *, prune: bool = False, dry_run: bool = False) -> 
     with transaction.atomic():
         for run in runs:
             run.put_all(manifest.sections[run.section.key])
+            if run.mistakes:
+                break  # Later sections may name what was refused, and would seem wrong too.
         if prune and not any(run.mistakes for run in runs):
             for run in reversed(runs):
                 run.prune()

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from lxml import etree
 
-from importer.feeds.adding.addresses import Line, checked_address, listed_addresses, text_of
+from importer.feeds.adding.addresses import Line, checked_address, listed_addresses, text_of, without_fences
 from importer.manifest import yamltext
 from importer.manifest.errors import Mistake
 from importer.reading.syntax.xmlrepair import repair
@@ -37,7 +37,7 @@ class Manifest:
 def read_manifest(file: IO[bytes], folder: Path) -> Manifest:
     """Raises Mistake."""
     try:
-        text = text_of(file)
+        text = without_fences(text_of(file))
     except ValueError as error:
         raise Mistake(str(error)) from None
     if text.lstrip().startswith("<"):

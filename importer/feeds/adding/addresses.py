@@ -1,5 +1,6 @@
 """Lists of addresses, as people paste them or save them from a spreadsheet."""
 
+import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,7 +18,9 @@ from importer.reading.text.links import canonical_link
 
 LONGEST_ADDRESS = 2000
 MOST_BYTES = 5 * MB
-_HEADING = re.compile(r"(?:feed[ _]?)?(?:url|address(?:e)?|link|feed)s?", re.IGNORECASE)
+_LONGEST_LINE = 50 * LONGEST_ADDRESS
+_LINES_BEFORE_HEADING = 10
+_HEADING = re.compile(r"(?:(?:feed|board|careers?)[ _]?)?(?:url|addresse?|link)s?|feeds?", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,5}[.)])\s+")
 _BETWEEN_ADDRESSES = re.compile(r"""(?<=[^\s,;])[,;]?\s[\s,;]*(?=["'<]?https?://)""", re.IGNORECASE)
 # A file's name looks like a host's, but no host ends like this.
@@ -46,14 +49,49 @@ def text_of(file: IO[bytes]) -> str:
 
 
 def listed_addresses(text: str) -> Iterator[Line]:
-    """One address a line. Blank lines, comments after #, bullets and a column's heading are passed over."""
-    for number, line in enumerate(text.splitlines(), 1):
+    """One address a line, or a table's column of them. Blank lines, # comments and bullets are passed over."""
+    for number, line in _entries(without_fences(text).splitlines()):
+        if line is None:
+            yield Line(number, "", "The row does not fit its table's heading. Is a quote missing?")
+            continue
         line = re.split(r"(?:^|\s)#", line.strip(_AROUND))[0].strip(_AROUND)
         if bullet := _BULLET.match(line):
             line = line[bullet.end() :]
         if line and not _HEADING.fullmatch(line):
-            several = [line] if len(line) > 50 * LONGEST_ADDRESS else _BETWEEN_ADDRESSES.split(line)
+            several = [line] if len(line) > _LONGEST_LINE else _BETWEEN_ADDRESSES.split(line)
             yield from (checked_address(number, each.strip(_AROUND)) for each in several)
+
+
+def without_fences(text: str) -> str:
+    """What is copied from a README often comes with its code fence. The lines keep their numbers."""
+    return re.sub(r"^```\w*[ \t]*(?=\r?$)", "", text, flags=re.MULTILINE)
+
+
+def _entries(lines: list[str]) -> Iterator[tuple[int, str | None]]:
+    """The numbered lines. Below a heading such as `Name,URL`, only the cells of that column."""
+    for start, line in enumerate(lines[:_LINES_BEFORE_HEADING], 1):
+        if any(_looks_like_address(word) for word in re.split(r"[\s,;]+", line[:LONGEST_ADDRESS])):
+            break
+        for delimiter in ",;\t":
+            names = [name.strip(_AROUND) for name in line.split(delimiter)]
+            if columns := [position for position, name in enumerate(names) if _HEADING.fullmatch(name)]:
+                # In `Feed,URL` both could be meant, and the name comes first.
+                for number, row in enumerate(lines[start:], start + 1):
+                    is_table = len(names) > 1 and len(row) <= _LONGEST_LINE
+                    yield number, _cell(row, delimiter, columns[-1], len(names)) if is_table else row
+                return
+    yield from enumerate(lines, 1)
+
+
+def _cell(row: str, delimiter: str, column: int, width: int) -> str | None:
+    cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
+    if row.lstrip().startswith("#") or not row.strip(_AROUND):
+        return ""
+    return None if any(cells[width:]) or len(cells) <= column else cells[column]
+
+
+def _looks_like_address(text: str) -> bool:
+    return "://" in text or bool(_BARE_HOST.match(text.strip(_AROUND)))
 
 
 def checked_address(number: int, text: str) -> Line:
