@@ -89,25 +89,33 @@ def _xml_places(document: Document) -> list[str]:
 
 
 def _json_places(root: Node) -> list[str]:
-    """The paths of the lists of objects. The one whose members have the most names of a job's fields is first."""
-    likeness: dict[str, int] = {}
+    """The paths of the lists of objects. The one whose members look most like jobs is first."""
+    likeness: dict[str, tuple[int, int]] = {}
     waiting = deque([("", root)])
     for _ in range(1000):
         if not waiting:
             break
         path, node = waiting.popleft()
         if isinstance(node.value, list) and (node := node.first()).names():
-            likeness[path or "@"] = len(propose_fields(node.names()[:_MOST_PATHS]))
+            likeness[path or "@"] = _likeness(node.names()[:_MOST_PATHS])
             path += "[]"
         elif path.endswith("[]", 0, path.rfind(".")) and node.names():
             # Some APIs wrap each item, as in {"edges": [{"node": {...}}]}.
-            likeness[path] = len(propose_fields(node.names()[:_MOST_PATHS]))
+            likeness[path] = _likeness(node.names()[:_MOST_PATHS])
         names = (name for name in node.names()[:50] if 0 < len(name) <= 100)
         waiting.extend((f"{path}.{quoted(name)}".removeprefix("."), node[name]) for name in names)
     if not likeness:
         # Some feeds are an object with a member for each job, and others are a list of rows.
         is_keyed = bool(root.names()) and all(root[name].names() for name in root.names()[:20])
         return ["*" if is_keyed else "@"]
-    best = sorted(likeness, key=lambda path: -likeness[path])[:20]
+    best = sorted(likeness, key=likeness.__getitem__, reverse=True)[:20]
     # A list inside each member of another must be flattened, to give one list of items.
     return [f"{path}[]" if "[]" in path else path for path in best]
+
+
+def _likeness(names: list[str]) -> tuple[int, int]:
+    """An address has many names of a job's fields too, so all the parts of a place count as one."""
+    fields = {"location" if field in ("country", "postalCode") else field for field in propose_fields(names)}
+    # A title counts twice, unless it is a plain "name", which offices and departments have as well.
+    has_title = "title" in propose_fields(name for name in names if name != "name")
+    return len(fields) + has_title, len(names)

@@ -53,7 +53,7 @@ _LABEL = re.compile(r"(?<=.)\.?(?:displayname|name|label|value|text|html|rendere
 
 
 def propose_fields(paths: Iterable[str], *, guess_title: bool = True) -> dict[str, str | list[str]]:
-    """A mapping's "fields". With `guess_title`, a plain "name" is taken as the title if nothing else fits."""
+    """A mapping's "fields". With `guess_title`, "name" or "advertTitle" is the title if nothing fits better."""
     by_key: dict[str, str] = {}
     every_key = [(path, _keys(path)) for path in paths]
     # A whole name beats one that had to be shortened, so that "company" beats "company.label".
@@ -65,8 +65,9 @@ def propose_fields(paths: Iterable[str], *, guess_title: bool = True) -> dict[st
         names = _NAMES.get(field, field.lower()).split()
         if path := next((by_key[name] for name in names if name in by_key), ""):
             found[field] = path
-    if "title" not in found and guess_title and "name" in by_key:
-        found["title"] = by_key["name"]
+    if "title" not in found and guess_title:
+        guesses = ["name", *(key for key in by_key if key.endswith(("title", "titel")))]
+        found |= {"title": by_key[key] for key in reversed(guesses) if key in by_key}
     if "link" not in found and "applyLink" in found:
         found["link"] = found["applyLink"]
     fields: dict[str, str | list[str]] = {f: path for f, path in found.items() if f not in ("city", "region")}

@@ -1,10 +1,12 @@
 """The sample item, the proposed mapping and the warnings that help a user to write a mapping."""
 
 import json
+from io import BytesIO
 
 import pytest
 
-from importer.reading.inspection import inspect_feed
+from importer.reading.document import Document
+from importer.reading.inspection import inspect_document, inspect_feed
 from importer.reading.mapping.names import MAPPED_FIELDS
 from importer.reading.mapping.proposal import propose_fields
 from importer.reading.source import Source
@@ -126,3 +128,10 @@ def test_a_name_is_proposed_only_for_the_field_that_it_means(paths, fields):
 
 def test_every_field_that_a_mapping_can_fill_is_known_by_its_own_name():
     assert propose_fields(MAPPED_FIELDS) == {name: name for name in MAPPED_FIELDS}
+
+
+def test_the_jobs_are_not_mistaken_for_their_addresses():
+    address = {"city": "Oslo", "country": "NO", "zip": "0150"}
+    content = json.dumps({"hits": [{"advertTitle": "Baker", "firm": "Crumbs", "sites": [address]}]})
+    proposal = inspect_document(Document(BytesIO(content.encode()), loopback()), {}).proposal
+    assert (proposal["items"], proposal["fields"]["title"]) == ("hits", "advertTitle")

@@ -47,6 +47,16 @@ def test_a_mapping_is_a_file_or_json(capsys):
         assert "Portugal [Porto, PT-13, PT] | 1,800 EUR per month | 2026-03-04\n" in capsys.readouterr().out
 
 
+def test_it_warns_of_a_path_that_matches_nothing(server, capsys):
+    mapping = json.dumps({"format": "json", "fields": {"title": "role", "company": "emplyer"}})
+    call_command(
+        "preview_feed", server.serve("/", '[{"role": "Cook", "employer": "Osprey"}]'), "--mapping", mapping
+    )
+    printed = capsys.readouterr()
+    assert (printed.out, len(server.requests)) == ("Cook\n", 1)
+    assert 'for company matches nothing in the only item. Did you mean "employer"?' in printed.err
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
