@@ -18,6 +18,8 @@ def test_the_preview_follows_the_picks_without_a_button(log_in):
     page.get_by_label("Title", exact=True).select_option("Opening")
     page.get_by_label("Company", exact=True).select_option("Shop")
     expect(page.locator("#preview article").first).to_contain_text("Crumbs")
+    page.get_by_label("It lists every open job").check()
+    expect(page.locator("#preview")).to_contain_text("It lists all that is open")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Added roles.")).to_be_visible()
     assert Feed.objects.get().mapping["fields"] == {"title": "Opening", "company": "Shop", "location": "Town"}

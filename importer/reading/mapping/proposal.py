@@ -65,9 +65,11 @@ def propose_fields(paths: Iterable[str], *, guess_title: bool = True) -> dict[st
         names = _NAMES.get(field, field.lower()).split()
         if path := next((by_key[name] for name in names if name in by_key), ""):
             found[field] = path
-    if "title" not in found and guess_title:
-        guesses = ["name", *(key for key in by_key if key.endswith(("title", "titel")))]
-        found |= {"title": by_key[key] for key in reversed(guesses) if key in by_key}
+    guess = by_key.get("name") or next(
+        (by_key[key] for key in by_key if key.endswith(("title", "titel"))), ""
+    )
+    if "title" not in found and guess_title and guess:
+        found["title"] = guess
     if "link" not in found and "applyLink" in found:
         found["link"] = found["applyLink"]
     fields: dict[str, str | list[str]] = {f: path for f, path in found.items() if f not in ("city", "region")}
