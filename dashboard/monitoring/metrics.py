@@ -17,6 +17,7 @@ from prometheus_client.core import (
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
+from dashboard.monitoring.demand import due_by_pool
 from importer.delivery.status import delivery_status, every_status
 from importer.feeds import history
 from importer.feeds.models import Feed
@@ -24,7 +25,7 @@ from importer.feeds.models.imports import COUNTS
 from importer.mirror.status import mirror_status
 from scheduler.broker import address, waking
 from scheduler.models import AttemptTotal, Worker
-from scheduler.process.registry import URGENT_QUEUES, actors
+from scheduler.process.registry import actors
 from scheduler.store import counts, timings
 from scheduler.store.states import Outcome, State
 
@@ -61,11 +62,7 @@ def _queues(now: datetime) -> Iterator[Metric]:
     )
     ages = {queue.name: _age(queue.oldest_ready_at or now, now) for queue in queues}
     yield gauge("oldest_due_task_age_seconds", "How long the oldest due task has waited.", ages, "queue")
-    due = {"urgent": 0, "bulk": 0}
-    for queue in queues:
-        if not queue.paused:
-            due["urgent" if queue.name in URGENT_QUEUES else "bulk"] += queue.tasks[State.ENQUEUED]
-    yield gauge("due_tasks", "Tasks that wait only for a free worker.", due, "pool")
+    yield gauge("due_tasks", "Tasks that wait only for a free worker.", due_by_pool(queues, now), "pool")
     serving = counts.workers_by_queue()
     workers = {queue.name: serving[queue.name] for queue in queues}
     yield gauge("queue_workers", "Live worker processes that serve the queue.", workers, "queue")

@@ -20,7 +20,9 @@ pytestmark = pytest.mark.infrastructure
 def administering(rabbitmq):
     import pika
 
-    with closing(pika.Connection(pika.URLParameters(amqp_url(rabbitmq.port)))) as administrator:
+    from scheduler.broker.waking.amqp import Connection
+
+    with closing(Connection(pika.URLParameters(amqp_url(rabbitmq.port)))) as administrator:
         yield administrator.channel()
 
 

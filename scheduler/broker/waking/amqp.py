@@ -5,6 +5,7 @@ import ssl
 import threading
 from collections.abc import Collection
 from functools import cached_property
+from typing import Any
 
 import pika
 from pika.adapters.thread_safe_connection import Channel
@@ -23,10 +24,18 @@ HEARTBEAT_SECONDS = 10
 QUEUE_ARGUMENTS = {"x-queue-type": "classic", "x-max-length": 1}
 
 
+class Connection(pika.Connection):
+    """pika leaves its loop's sockets to the garbage collector, and an outage makes a connection every second."""
+
+    def _clean_up_after_ioloop(self, *arguments: Any, **options: Any) -> None:
+        super()._clean_up_after_ioloop(*arguments, **options)
+        self._connection.ioloop.close()
+
+
 class AmqpLink(Link):
     def __init__(self, broker: Address) -> None:
         try:
-            self._connection = pika.Connection(_parameters(broker))
+            self._connection = Connection(_parameters(broker))
         except (AMQPConnectionError, AMQPConnectorException) as error:
             raise ConnectionError(_cause(error)) from error
         self._heard = threading.Event()

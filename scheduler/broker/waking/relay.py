@@ -90,11 +90,11 @@ class Relay(Waker):
             link.check()
 
     def close(self) -> None:
+        deadline = time.monotonic() + FLUSH_SECONDS
         with self._changed:
             self._flush()
             self._is_closed.set()
             self._changed.notify_all()
-        deadline = time.monotonic() + FLUSH_SECONDS
         for thread in list(self._threads.values()):
             thread.join(max(0, deadline - time.monotonic()))
 

@@ -12,12 +12,13 @@ from importer.feeds.models import Feed, ImportLog
 from importer.listings.models import Tombstone
 from scheduler import control
 from scheduler.actors import send_tick
-from scheduler.models import Task, Worker
+from scheduler.models import Limit, Task, Worker
 from scheduler.store import queries
 from tests.actors import echo
 from tests.feedserver import FeedServer, Reply
 from tests.harness import work_off
 from tests.publisher import Publisher, items
+from tests.scheduler.steps import claim
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "redis")
 
@@ -45,6 +46,19 @@ def test_queues_workers_and_the_scheduler():
 
     control.pause_queue("default")
     assert (value("queue_paused", queue="default"), value("due_tasks", pool="bulk")) == (1, 0)
+
+
+def test_tasks_that_a_limit_holds_back_are_not_due():
+    claim(echo.send())
+    control.send_many(
+        [*(echo.message() for _ in range(10)), *(close_expired_listings.message() for _ in range(4))]
+    )
+    assert value("due_tasks", pool="bulk") == 14
+
+    Limit.objects.create(scope="actor", name="echo", concurrency=3)
+    assert value("due_tasks", pool="bulk") == 2 + 4
+    Limit.objects.create(scope="queue", name="default", rate=1, period=timedelta(hours=1))
+    assert value("due_tasks", pool="bulk") == 1
 
 
 def test_counters_count_from_zero_and_outlive_pruning():
