@@ -18,7 +18,7 @@ def main() -> None:
     every = (
         imports.imports,
         release.against_release,
-        imports.deferred_work,
+        release.deferred_work,
         imports.long_feed,
         growth.long_json,
         growth.paid_feed,

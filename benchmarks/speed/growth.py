@@ -4,14 +4,18 @@ import json
 import sys
 import time
 from pathlib import Path
+from statistics import mean
 
+from django.db import connection
 from lxml import etree
 
 from benchmarks.speed.feed import listings, write_feed
 from benchmarks.speed.imports import ITEMS, import_with_jobmill
 from benchmarks.speed.stage import Stage, table
+from importer.feeds.importing.intake import BATCH
 from importer.listings import rederivation
 from importer.listings.models import DerivationProgress, Listing
+from importer.listings.store.lock import LOCK_ID
 from tests.harness import ROOT
 
 _JOBMILL = [sys.executable, str(ROOT / "manage.py")]
@@ -59,15 +63,20 @@ def paid_feed(stage: Stage) -> None:
 def feeds_at_once(stage: Stage) -> None:
     """two feeds of 20,000 items as whole commands, one after the other and then at once"""
     paths = [write_feed(stage.folder / f"feed{n}.xml", ITEMS, first=n * ITEMS) for n in range(2)]
-    seconds = []
-    for batches in ([[path] for path in paths], [paths]):
+    rows = []
+    for name, rounds in (("in turn", [[path] for path in paths]), ("at once", [paths])):
         stage.reset()
-        started = time.monotonic()
-        for batch in batches:
-            commands = [stage.jobmill.start("import_feed", path) for path in batch]
-            assert not any(command.wait() for command in commands)
-        seconds.append(time.monotonic() - started)
-    table(("in turn", "at once", "ratio"), [[f"{n:.1f}" for n in (*seconds, seconds[0] / seconds[1])]])
+        started, is_held = time.monotonic(), []
+        for together in rounds:
+            commands = [stage.jobmill.start("import_feed", path) for path in together]
+            while any(command.poll() is None for command in commands):
+                is_held.append(_is_lock_held())
+                time.sleep(0.02)
+            assert not any(command.returncode for command in commands)
+        seconds, share = time.monotonic() - started, mean(is_held)
+        batches = 2 * ITEMS / BATCH
+        rows.append((name, f"{seconds:.1f}", f"{share:.0%}", f"{1000 * seconds * share / batches:.0f}"))
+    table(("feeds", "seconds", "the write lock is held", "ms a batch"), rows)
 
 
 def deriving_again(stage: Stage) -> None:
@@ -85,6 +94,12 @@ def deriving_again(stage: Stage) -> None:
         seconds = time.monotonic() - started
         rows.append((differs, f"{seconds:.1f}", f"{items / seconds:,.0f}", f"{1000 * seconds / batches:.0f}"))
     table(("differing", "seconds", "listings a second", "ms with the lock, a batch"), rows)
+
+
+def _is_lock_held() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = %s", [LOCK_ID % 2**32])
+        return bool(cursor.rowcount)
 
 
 def _report(path: Path, figures: dict[str, float]) -> None:

@@ -3,20 +3,14 @@
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
 from statistics import median
 
 from django.db.models import Max, Min
 
-from benchmarks.speed.feed import write_feed, write_second_feed
+from benchmarks.speed.feed import write_feed
 from benchmarks.speed.stage import Stage, table, wait_until
 from importer.feeds import operations
 from importer.feeds.models import Feed, ImportLog
-from importer.listings.followers.registry import active_followers
-from importer.listings.models import Listing
-from importer.mirror.status import mirror_status
-from importer.search.models import Document
-from scheduler.models import Worker
 from tests.feedserver import FeedServer, Reply
 from tests.harness import ROOT
 
@@ -52,37 +46,6 @@ def imports(stage: Stage) -> None:
             )
             for name, row in medians.items()
         ),
-    )
-
-
-def deferred_work(stage: Stage) -> None:
-    """seconds from the request for a first import, where a second feed has a fifth of its jobs already"""
-    path = write_feed(stage.folder / "feed.xml", ITEMS)
-    second = write_second_feed(stage.folder / "second.xml", ITEMS)
-    stored = ITEMS + ITEMS // 5
-
-    def has_caught_up(follower: str) -> bool:
-        return Listing.objects.count() == stored and not active_followers()[follower].backlog(most=1).due
-
-    checks = {
-        "imported": lambda: ImportLog.objects.filter(status="success", source="board").exists(),
-        "searchable": lambda: Document.objects.count() == stored,
-        "grouped": lambda: has_caught_up("groups"),
-        "mirrored": lambda: has_caught_up("groups") and not mirror_status(most=1).due,
-    }
-    runs = []
-    for _ in range(stage.runs):
-        stage.reset()
-        stage.jobmill.start("rundramatiq", "--processes", 2)
-        wait_until(lambda: Worker.objects.count() == 2)
-        operations.add(Feed(name="second", url=str(second), is_file=True))
-        wait_until(lambda: Document.objects.count() == ITEMS // 5 and not mirror_status(most=1).due)
-        operations.add(Feed(name="board", url=str(path), is_file=True))
-        runs.append(_seconds_until_each(checks))
-    duplicates = Listing.objects.exclude(duplicate_of=None).count()
-    table(
-        [*checks, "duplicates"],
-        [[*(f"{median(run[name] for run in runs):.1f}" for name in checks), duplicates]],
     )
 
 
@@ -126,18 +89,6 @@ def import_with_jobmill(stage: Stage, source: str, items: int) -> tuple[float, f
     assert (log["status"], log["totalFetched"]) == ("success", items), log
     assert log["totalImported"] in (items, items // 100), log
     return log["duration"] / 1000, memory
-
-
-def _seconds_until_each(checks: Mapping[str, Callable[[], bool]]) -> dict[str, float]:
-    started = time.monotonic()
-    done: dict[str, float] = {}
-
-    def all_done() -> bool:
-        done.update({name: time.monotonic() - started for name in checks.keys() - done if checks[name]()})
-        return len(done) == len(checks)
-
-    wait_until(all_done)
-    return done
 
 
 def _import(stage: Stage, contender: str, url: str, items: int) -> float:

@@ -28,7 +28,8 @@ from tests.filled.vocabulary import WORDS
 from tests.harness import free_port
 
 REQUESTS_EACH = 20
-LINKS_OF_A_KIND = 6
+LINKS_OF_A_KIND = 3
+GOAL_MILLISECONDS = 150
 SEARCHES = (
     *("ref12345", "nowhere", "the", "C++", "node.js", "senior python engineer", "haskell nurse"),
     *(WORDS[rank] for rank in (100, 300, 600, 1_500, 3_000, 10_000)),
@@ -85,17 +86,24 @@ def large_database(stage: Stage) -> None:
     port = free_port()
     stage.jobmill.start("serve", "--port", port)
     wait_until(lambda: is_listening("127.0.0.1", port))
-    with _logged_in() as session:
-        base = f"http://127.0.0.1:{port}"
-        for kind, paths in (("admin page", _admin_paths(session, base)), ("API route", _api_paths())):
-            timings = sorted((_milliseconds(session, base + path), path) for path in list(paths))
-            print(f"The slowest of {len(timings)}, in ms:")
-            table((kind, "95th percentile"), ((path, f"{slow:.0f}") for slow, path in timings[:-7:-1]))
-            print()
+    time_addresses(f"http://127.0.0.1:{port}")
 
     on_large = _small_imports(stage)
     figures = (f"{1000 * on_empty:.0f}", f"{1000 * on_large:.0f}", f"{on_large / on_empty:.2f}x")
     table(("100 new items on an empty database, ms", "on this one", "ratio"), [figures])
+
+
+def time_addresses(base: str) -> None:
+    with _logged_in() as session:
+        for kind, paths in (("admin page", _admin_paths(session, base)), ("API route", _api_paths())):
+            timings = sorted((_milliseconds(session, base + path), path) for path in list(paths))
+            slow = [(path, f"{took:.0f}") for took, path in reversed(timings) if took > GOAL_MILLISECONDS]
+            typical = median(took for took, _ in timings)
+            print(
+                f"The median of {len(timings)} is {typical:.0f} ms, and {len(slow)} are over {GOAL_MILLISECONDS}:"
+            )
+            table((kind, "95th percentile"), slow)
+            print()
 
 
 def _small_imports(stage: Stage) -> float:
