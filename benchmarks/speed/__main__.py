@@ -11,7 +11,7 @@ import psutil
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    from benchmarks.speed import growth, imports, large, overhead, release, tasks
+    from benchmarks.speed import brokers, channels, growth, imports, large, overhead, release, tasks
     from benchmarks.speed.stage import open_stage
     from scheduler.process.console import positive_int
 
@@ -27,7 +27,11 @@ def main() -> None:
         imports.slow_feeds,
         tasks.throughput,
         tasks.latency,
+        tasks.rescue,
+        tasks.full_table,
         tasks.scaling,
+        brokers.brokers,
+        channels.channel_files,
         overhead.idle,
         overhead.start_up,
         large.large_database,

@@ -10,6 +10,7 @@ from importer.reading.mapping import FeedMapping
 from importer.reading.mapping.names import MAPPED_FIELDS
 from importer.reading.mapping.proposal import propose_fields
 from importer.reading.page import Page
+from importer.reading.raw import RawListing
 from importer.reading.syntax.csvstream import Header, column_key, find_header
 
 PLAIN_CSV = FeedMapping("csv", "", {}, {}, is_snapshot=False, next_page=None, date_format=None, encoding=None)
@@ -34,12 +35,19 @@ def read(document: Document, settings: FeedMapping | None = None) -> Page | None
     page = custom.read(document, replace(settings or PLAIN_CSV, fields=fields))
     if is_jobspy:
         return replace(page, format_name="JobSpy CSV", listings=map(jobspy.adapt, page.listings))
-    return replace(page, format_name="CSV")
+    return replace(page, format_name="CSV", listings=map(_unless_stray, page.listings))
 
 
 def likely_header(document: Document) -> Header:
     """The row whose cells look most like the names of a job's fields."""
     return find_header(document, lambda names: len(_ordinary_fields(names)))
+
+
+def _unless_stray(raw: RawListing) -> RawListing:
+    """A row of totals, or a remark under the table, has a first cell but is no job."""
+    if raw.fault or not raw.title or raw.id or any(getattr(raw, name) for name in _SIGNS_OF_A_JOB):
+        return raw
+    return raw._replace(fault="The row has no id, company, link, location or description.")
 
 
 def _ordinary_fields(names: list[str]) -> dict[str, list[str]]:

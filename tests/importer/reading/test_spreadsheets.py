@@ -30,6 +30,12 @@ def test_ordinary_headers_need_no_mapping(header):
     assert (result.format_name, result.is_snapshot) == ("CSV", False)
 
 
+@pytest.mark.parametrize("stray", ["Total,,101000.50", "```"])
+def test_a_row_of_totals_or_a_remark_is_no_job(stray):
+    cook, other = items(f"Title,Company,Salary\nCook,Osprey,101000.50\n{stray}\n")
+    assert (cook.raw.fault, bool(other.raw.fault)) == ("", True)
+
+
 def test_a_location_is_made_of_its_parts():
     assert only("Title;City;State;Country\nCook;Erie;PA;US\n").location == "Erie, PA, US"
 
