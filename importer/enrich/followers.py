@@ -8,7 +8,7 @@ from importer.listings.followers.follower import Follower
 
 BATCH = 2_000
 REQUEST_SECONDS = 5
-_FIELDS = ("source", "is_active", "hidden", "withheld", "company_key", "title_key", "posting")
+_FIELDS = ("source", "company_key", "title_key", "posting")
 
 
 class _GroupFollower(Follower):

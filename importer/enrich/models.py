@@ -74,10 +74,12 @@ class Evidence(models.IntegerChoices):
     JOINED = 0
     POSTING = 1
     ADVERT = 2
+    # One text is a part of the other. It counts unless a rival in the other's feed fits as well.
+    EXCERPT = 3
     # The places or the terms agree only loosely. It counts if neither listing has a rival in the other's feed.
-    LIKELY = 3
+    LIKELY = 4
     # Nothing speaks against it. It makes no group, but lets both belong to a third listing's.
-    POSSIBLE = 4
+    POSSIBLE = 5
 
 
 class Match(models.Model):

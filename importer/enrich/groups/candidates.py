@@ -1,8 +1,8 @@
-"""Finds, through the indexes, the listings of other feeds that a listing may be a duplicate of."""
+"""Finds, through the indexes, the listings that changed listings may be duplicates of."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
 
 import orjson
 from django.db import connection
@@ -10,56 +10,76 @@ from django.db import connection
 from importer.enrich.models import Company
 from importer.listings.models import Listing
 
-# Asking for the feeds before and after its own, rather than for all others, lets the index skip its own
-# feed. So a feed that has one title a thousand times pays nothing for that.
-_OTHER_FEEDS = """
-    SELECT wanted.number, array_agg(other.id)
-    FROM json_to_recordset(%s) AS wanted (number int, source text, company text, title bigint, posting text),
-        LATERAL (
-            SELECT id FROM feeds_listing WHERE {same} AND source < wanted.source AND {active}
-            UNION ALL
-            SELECT id FROM feeds_listing WHERE {same} AND source > wanted.source AND {active}
-            OFFSET 0
-        ) AS other
-    GROUP BY wanted.number"""
-_ACTIVE = "is_active AND NOT hidden AND NOT withheld"
-_BY_TITLE = _OTHER_FEEDS.format(
-    same="company_key = wanted.company AND title_key = wanted.title", active=_ACTIVE
-)
-_BY_POSTING = _OTHER_FEEDS.format(same="posting = wanted.posting", active=_ACTIVE)
-
-# The ids of some of the given listings, and the ids of the candidates that they have in common.
-Block = tuple[list[str], list[str]]
+# Another feed has the same company and title if an entry beside this feed's entries in the index has them.
+# Only that index has this order, so the plan holds whatever the statistics say.
+_NEIGHBOUR = """(
+    SELECT (company_key, is_active, title_key) = (wanted.company, true, wanted.title) FROM feeds_listing
+    WHERE company_key IS NOT NULL
+        AND (company_key, is_active, title_key, source) {0} (wanted.company, true, wanted.title, wanted.source)
+    ORDER BY company_key {1}, is_active {1}, title_key {1}, source {1} LIMIT 1)"""
+_SHARED_TITLES = f"""
+    SELECT DISTINCT company, title FROM json_to_recordset(%s) AS wanted (source text, company text, title bigint)
+    WHERE {_NEIGHBOUR.format("<", "DESC")} OR {_NEIGHBOUR.format(">", "ASC")}"""
+_WITH_TITLES = """
+    SELECT company_key, title_key, id FROM unnest(%s::text[], %s::bigint[]) AS wanted (company_key, title_key)
+    JOIN feeds_listing USING (company_key, title_key) WHERE is_active AND NOT hidden AND NOT withheld"""
+_WITH_POSTINGS = """
+    SELECT posting, array_agg(id) FROM feeds_listing
+    WHERE posting = ANY(%s) AND is_active AND NOT hidden AND NOT withheld
+    GROUP BY posting HAVING min(source) < max(source)"""
 
 
-def blocks_of(listings: Iterable[Listing]) -> list[Block]:
-    titled, posted = defaultdict(list), defaultdict(list)
+class Block(NamedTuple):
+    """The active listings that share a posting, or else a company and a title."""
+
+    is_posting: bool
+    members: list[str]
+    changed: list[str]  # Those that are no longer active too.
+
+
+def blocks_of(listings: Collection[Listing]) -> list[Block]:
+    """Only those that another feed has a listing in. Most listings cost two steps in an index, and no more."""
+    return [*_by_title([each for each in listings if each.company_key]), *_by_posting(listings)]
+
+
+def _by_title(listings: list[Listing]) -> list[Block]:
     families = _families()
-    for listing in listings:
-        if listing.company_key:
-            for key in families.get(listing.company_key) or [listing.company_key]:
-                titled[listing.source, key, listing.title_key].append(listing.pk)
-        if listing.posting:
-            posted[listing.source, listing.posting].append(listing.pk)
-    return [
-        *_look_up(_BY_TITLE, ("source", "company", "title"), titled),
-        *_look_up(_BY_POSTING, ("source", "posting"), posted),
-    ]
 
+    def family(key: Any) -> tuple[str, ...]:
+        return families.get(key) or (key,)
 
-def _look_up(sql: str, names: tuple[str, ...], wanted: dict[Any, list[str]]) -> list[Block]:
-    if not wanted:
+    wanted = {(each.source, key, each.title_key) for each in listings for key in family(each.company_key)}
+    rows = [{"source": source, "company": key, "title": title} for source, key, title in wanted]
+    shared = _rows(_SHARED_TITLES, orjson.dumps(rows).decode()) if rows else []
+    if not (blocks := {(family(key), title): Block(False, [], []) for key, title in shared}):
         return []
-    rows = [dict(zip(names, key, strict=True), number=number) for number, key in enumerate(wanted)]
-    askers = list(wanted.values())
+    keys = [(key, title) for companies, title in blocks for key in companies]
+    for key, title, pk in _rows(_WITH_TITLES, *map(list, zip(*keys, strict=True))):
+        blocks[family(key), title].members.append(pk)
+    for each in listings:
+        if block := blocks.get((family(each.company_key), each.title_key)):
+            block.changed.append(each.pk)
+    return [block for block in blocks.values() if len(block.members) > 1]
+
+
+def _by_posting(listings: Iterable[Listing]) -> list[Block]:
+    changed = defaultdict(list)
+    for each in listings:
+        if each.posting:
+            changed[each.posting].append(each.pk)
+    found = _rows(_WITH_POSTINGS, list(changed)) if changed else []
+    return [Block(True, members, changed[posting]) for posting, members in found]
+
+
+def _rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
-        cursor.execute(sql, [orjson.dumps(rows).decode()])
-        return [(askers[number], found) for number, found in cursor.fetchall()]
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
 
 
-def _families() -> dict[str, list[str]]:
+def _families() -> dict[str, tuple[str, ...]]:
     """For each key that takes part in a merger, all the keys of its company."""
     by_main = defaultdict(list)
     for key, main in Company.objects.filter(merged_into__isnull=False).values_list("key", "merged_into"):
         by_main[str(main)].append(key)
-    return {key: [main, *merged] for main, merged in by_main.items() for key in (main, *merged)}
+    return {key: (main, *merged) for main, merged in by_main.items() for key in (main, *merged)}

@@ -1,6 +1,6 @@
 """Makes groups of matches. It is pure, and never looks at a listing's id or age, which imports decide."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import product
 from typing import NamedTuple, Protocol
@@ -50,16 +50,22 @@ def cluster(
             unite(link)
     # Likeness does not carry over: a job in Berlin or Munich is like one in each, which are not like each other.
     kin = _kin(usable, group_of)
-    rivals = Counter(
-        side for link in usable if link.evidence <= Evidence.LIKELY for side in _sides(link, members)
-    )
+    # The two strongest links of each listing with each feed.
+    best = defaultdict(list[Link])
     for link in usable:
-        is_unrivalled = link.evidence == Evidence.LIKELY and all(
-            rivals[side] == 1 for side in _sides(link, members)
-        )
-        if link.evidence == Evidence.ADVERT or is_unrivalled:
+        for side in _sides(link, members) if link.evidence < Evidence.POSSIBLE else ():
+            best[side] = [*best[side], link][:2]
+    for link in usable:
+        rivals = [other for side in _sides(link, members) for other in best[side] if other is not link]
+        if _counts(link, rivals):
             unite(link, kin)
     return list({id(group): group for group in group_of.values() if len(group) > 1}.values())
+
+
+def _counts(link: Link, rivals: list[Link]) -> bool:
+    if link.evidence == Evidence.EXCERPT:
+        return all((link.evidence, -link.score) < (rival.evidence, -rival.score) for rival in rivals)
+    return link.evidence == Evidence.ADVERT or (link.evidence == Evidence.LIKELY and not rivals)
 
 
 def _kin(links: list[Link], certain: Mapping[str, set[str]]) -> dict[str, set[str]]:

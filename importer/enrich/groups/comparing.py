@@ -9,7 +9,7 @@ from importer.enrich.groups.texts import Likeness, Text, are_at_odds, overlap, r
 from importer.enrich.models import Evidence
 from importer.fields import Place
 from importer.normalise.sameness.postings import platform_of
-from importer.normalise.sameness.titles import Title, read_title, words_of
+from importer.normalise.sameness.titles import USUAL_TERMS, Title, read_title, words_of
 from importer.reading.text.links import canonical_link
 
 _PLACES_IN_WORDS = {
@@ -75,7 +75,7 @@ def headlines_agree(one: Advert, other: Advert) -> bool:
 
 def by_advert(one: Advert, other: Advert, one_text: Text, other_text: Text) -> Verdict | None:
     """For listings whose headlines agree."""
-    likeness, share = overlap(one_text, other_text)
+    likeness, share, fit = overlap(one_text, other_text)
     if likeness is Likeness.DIFFERENT:
         return None
     places = agreement(one.whereabouts, other.whereabouts)
@@ -88,21 +88,27 @@ def by_advert(one: Advert, other: Advert, one_text: Text, other_text: Text) -> V
     if places is Agreement.UNSTATED and likeness is not Likeness.WHOLE:
         return Verdict(Evidence.POSSIBLE, 0, "")
     is_close = places is Agreement.SAME and one.role.terms == other.role.terms
+    is_excerpt = likeness is Likeness.EXCERPT
     return Verdict(
-        Evidence.ADVERT if is_close else Evidence.LIKELY,
-        round(share, 3) + (one.role.words == other.role.words),
+        Evidence.LIKELY if not is_close else Evidence.EXCERPT if is_excerpt else Evidence.ADVERT,
+        round(fit if is_excerpt else share, 3) + (one.role.words == other.role.words),
         f"They have the same company, an equivalent title, {_PLACES_IN_WORDS[places]} and {text}.",
     )
 
 
 def _have_equivalent_titles(one: Advert, other: Advert) -> bool:
-    first, second = one.role, other.role
+    first, second, both_ways = one.role, other.role, ((one, other), (other, one))
     return (
         ("".join(first.words) == "".join(second.words) or sorted(first.words) == sorted(second.words))
         and not are_at_odds(first.terms, second.terms)
-        and _adds_only_its_place(one, other)
-        and _adds_only_its_place(other, one)
+        and not are_at_odds(*(frozenset(words_of(" ".join(title.places))) for title in (first, second)))
+        and all(_adds_only_its_place(*pair) and _adds_only_its_terms(*pair) for pair in both_ways)
     )
+
+
+def _adds_only_its_terms(advert: Advert, other: Advert) -> bool:
+    """ "Editor (Full-time)" is "Editor". "Editor (Contract)" is so only if that is a contract too."""
+    return advert.role.terms <= USUAL_TERMS.union(other.role.terms, words_of(other.job_type or ""))
 
 
 def _adds_only_its_place(advert: Advert, other: Advert) -> bool:

@@ -24,8 +24,8 @@ def handle(changes: Changes) -> None:
     if own := set(handled.values_list("sequence", flat=True)):
         handled.delete()
     listings = [listing for listing in changes.listings if listing.sequence not in own]
-    blocks = blocks_of(listing for listing in listings if listing.is_active and listing.is_visible)
-    ids = {pk for changed, _ in blocks for pk in changed}
+    blocks = blocks_of(listings)
+    ids = {pk for block in blocks for pk in block.changed}
     ids |= _involved([*(listing.pk for listing in listings), *changes.removed_ids])
     # Most listings have no candidate and never had one. They cost no comparison, no lock and no write.
     if ids:
@@ -44,9 +44,9 @@ def _match_again(ids: set[str], blocks: list[Block], cursor: int) -> None:
     from importer.enrich.groups import matching, regrouping
 
     # A listing that changes while it is compared gets a later sequence number, and is compared again.
-    found = matching.matches_in(blocks)
+    found, outgrown = matching.revise(blocks, ids)
     with listings_lock():
-        old = regrouping.matches_of(ids)
+        old = regrouping.matches_of(ids) | Match.objects.filter(pk__in=outgrown)
         partners = {pk for pair in old.values_list("first", "second") for pk in pair}
         if partners:
             old.delete()

@@ -11,22 +11,13 @@ from rapidfuzz import fuzz
 from importer import fields
 from importer.normalise.places import read_location
 from importer.normalise.places.areas import WORLDWIDE
-from importer.normalise.sameness.titles import WORKPLACE_WORDS, words_of
+from importer.normalise.sameness.titles import AROUND_PLACES, words_of
 
 # A country, its region and its city, as far as they are known.
 Spot = tuple[str, ...]
 
 _BETWEEN_NAMES = re.compile(r"[,;|/()\[\]•·–—]| - | or ", re.IGNORECASE)
-_FILLERS = WORKPLACE_WORDS | {
-    "hq",
-    "headquarter",
-    "area",
-    "greater",
-    "metro",
-    "anywhere",
-    "worldwide",
-    "global",
-}
+_FILLERS = AROUND_PLACES | {"anywhere", "worldwide", "global"}
 _LONGEST_CODE = 3  # Such as that of a state.
 _SAME_NAME_FROM = 88  # Of rapidfuzz's 100. It lets one letter in nine differ.
 

@@ -6,8 +6,10 @@ boilerplate, but each has a passage that the other lacks. So it matters where th
 
 import html
 import re
+import unicodedata
 from enum import IntEnum
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from importer.normalise.sameness.titles import REQUISITION
@@ -18,8 +20,10 @@ _SHORTEST_PASSAGE = 8
 _SHORTEST_SNIPPET = 12
 _LONGEST_WRAPPING = 120
 # A copy may differ by this much, as when a board removes an address or mends a word.
-_SLACK, _SLACK_SHARE = 6, 0.05
+_SLACK, _SLACK_SHARE = 6, 0.1
 
+_ELLIPSIS = re.compile(r"\.{3,}")
+_OFTEN_LOST = re.compile("['’\u00ad\u0300-\u036f]")  # Apostrophes, soft hyphens and accents.
 _TAG = re.compile(r"<[^<>]*>")
 # Chinese and Japanese put no space between words, so each character counts as one.
 _WORD = re.compile(r"[a-z0-9]+(?![^\W_])|[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
@@ -36,6 +40,19 @@ class Likeness(IntEnum):
 class Overlap(NamedTuple):
     likeness: Likeness
     share: float = 0  # Of the longer text.
+    fit: float = 0  # The share of the shorter one.
+
+
+class _Own(NamedTuple):
+    """How many words of a text another lacks: before the shared passages, in each gap, and after them."""
+
+    before: int
+    inside: list[int]
+    after: int
+
+    @property
+    def total(self) -> int:
+        return self.before + sum(self.inside) + self.after
 
 
 class Text:
@@ -44,7 +61,8 @@ class Text:
 
     @cached_property
     def plain(self) -> str:
-        return html.unescape(_TAG.sub(" ", self.markup[:_LONGEST_TEXT])).lower()
+        text = html.unescape(_TAG.sub(" ", self.markup[:_LONGEST_TEXT])).lower()
+        return _OFTEN_LOST.sub("", unicodedata.normalize("NFKD", text))
 
     @cached_property
     def words(self) -> list[str]:
@@ -57,6 +75,11 @@ class Text:
     @cached_property
     def phrases(self) -> list[tuple[str, ...]]:
         return list(zip(*(self.words[start:] for start in range(_PHRASE)), strict=False))
+
+    @cached_property
+    def cuts(self) -> list[int]:
+        """How many words stand before each ellipsis."""
+        return list(accumulate(len(_WORD.findall(part)) for part in _ELLIPSIS.split(self.plain)[:-1]))
 
     @cached_property
     def requisitions(self) -> frozenset[str]:
@@ -74,37 +97,50 @@ def are_at_odds(one: frozenset[str], other: frozenset[str]) -> bool:
 
 def overlap(one: Text, other: Text) -> Overlap:
     if one.markup and one.markup == other.markup:
-        return Overlap(Likeness.WHOLE, 1)
+        return Overlap(Likeness.WHOLE, 1, 1)
     short, long = sorted((one, other), key=lambda text: (len(text.words), text.joined))
     if not short.words:
         return Overlap(Likeness.UNDECIDED)
     if short.joined == long.joined or (len(short.words) > _PHRASE and short.joined in long.joined):
-        return _copied(len(short.words), len(long.words))
+        return _copied(len(short.words), short, long)
     if are_at_odds(one.requisitions, other.requisitions):
         return Overlap(Likeness.DIFFERENT)
-    (inside_short, own_short), (inside_long, own_long) = _own_words(short, long), _own_words(long, short)
-    shared = min(len(short.words) - own_short, len(long.words) - own_long)
-    slack = max(_SLACK, _SLACK_SHARE * shared)
-    if min(inside_short, inside_long) > slack or min(own_short, own_long) > max(slack, _LONGEST_WRAPPING):
+    in_short, in_long = _own_words(short, long), _own_words(long, short)
+    shared = min(len(short.words) - in_short.total, len(long.words) - in_long.total)
+    slack, fewer_own = max(_SLACK, _SLACK_SHARE * shared), min(in_short.total, in_long.total)
+    # A board mends words and leaves passages out. It does not put one passage in the place of another.
+    is_rewritten = min(max(own.inside, default=0) for own in (in_short, in_long)) >= _SHORTEST_PASSAGE
+    fewer_inside = min(sum(in_short.inside), sum(in_long.inside))
+    if is_rewritten or fewer_inside > slack or fewer_own > max(slack, _LONGEST_WRAPPING):
         return Overlap(Likeness.DIFFERENT)
-    is_marked_as_cut = "…" in short.plain or "..." in short.plain
-    is_snippet = shared >= _SHORTEST_SNIPPET and own_long >= own_short * (1 if is_marked_as_cut else 2)
-    is_same = shared >= _SHORTEST_PASSAGE and min(own_short, own_long) <= min(slack, shared / 4)
-    if is_same or (is_snippet and shared >= own_short / 3):
-        return _copied(shared, len(long.words))
-    return Overlap(Likeness.UNDECIDED)
+    is_within = min(own.before + own.after for own in (in_short, in_long)) < _SHORTEST_PASSAGE
+    is_same = is_within and shared >= max(_SHORTEST_PASSAGE, 4 * fewer_own)
+    is_wrapped = shared >= max(_SHORTEST_SNIPPET, fewer_own / 4) and (
+        _is_cut_and_wrapped(short, in_short, in_long) or _is_cut_and_wrapped(long, in_long, in_short)
+    )
+    return _copied(shared, short, long) if is_same or is_wrapped else Overlap(Likeness.UNDECIDED)
 
 
-def _copied(shared: int, longest: int) -> Overlap:
-    return Overlap(Likeness.WHOLE if shared >= 0.8 * longest else Likeness.EXCERPT, shared / longest)
+def _is_cut_and_wrapped(text: Text, own: _Own, left_out: _Own) -> bool:
+    """Whether the words that only this text has are a board's, and not those of another role."""
+    end = len(text.words) - own.after
+    if any(abs(cut - edge) < _PHRASE for cut in text.cuts for edge in (own.before, end)):
+        return own.total <= _LONGEST_WRAPPING
+    # A cut that comes later shows that the advert's own words went on, and were others.
+    goes_on = any(cut >= end + _SHORTEST_PASSAGE for cut in text.cuts)
+    return not goes_on and own.total <= min(_LONGEST_WRAPPING, left_out.total) / 2
 
 
-def _own_words(text: Text, other: Text) -> tuple[int, int]:
-    """How many words the other text lacks: between the first and the last shared passage, and in all."""
+def _copied(shared: int, short: Text, long: Text) -> Overlap:
+    share = shared / len(long.words)
+    return Overlap(Likeness.WHOLE if share >= 0.8 else Likeness.EXCERPT, share, shared / len(short.words))
+
+
+def _own_words(text: Text, other: Text) -> _Own:
     is_shared = bytes(map(set(other.phrases).__contains__, text.phrases))
     if (start := is_shared.find(_PASSAGE)) < 0:
-        return 0, len(text.words)
+        return _Own(len(text.words), [], 0)
     end = is_shared.rfind(_PASSAGE) + len(_PASSAGE)
     # The phrases on both sides of a gap reach into it.
-    inside = sum(max(0, len(gap) - _PHRASE + 1) for gap in is_shared[start:end].split(b"\1") if gap)
-    return inside, start + inside + len(is_shared) - end
+    inside = [max(0, len(gap) - _PHRASE + 1) for gap in is_shared[start:end].split(b"\1") if gap]
+    return _Own(start, inside, len(is_shared) - end)

@@ -176,7 +176,14 @@ class Migration(migrations.Migration):
                 (
                     "evidence",
                     models.SmallIntegerField(
-                        choices=[(0, "Joined"), (1, "Posting"), (2, "Advert"), (3, "Likely"), (4, "Possible")]
+                        choices=[
+                            (0, "Joined"),
+                            (1, "Posting"),
+                            (2, "Advert"),
+                            (3, "Excerpt"),
+                            (4, "Likely"),
+                            (5, "Possible"),
+                        ]
                     ),
                 ),
                 (

@@ -22,12 +22,13 @@ _SHORT_FORMS = {
 _IN_FULL = {short: full.split() for full, shorts in _SHORT_FORMS.items() for short in shorts.split()}
 
 # These words say something about the terms of the work. Two titles that state different terms are two jobs.
-_TERMS = {"full", "part", "fulltime", "parttime", "contract", "temporary", "permanent", "freelance"}
-_TERMS |= {"vollzeit", "teilzeit", "cdi", "cdd"}
+USUAL_TERMS = frozenset({"full", "fulltime", "permanent", "vollzeit", "cdi"})
+_TERMS = USUAL_TERMS | {"part", "parttime", "contract", "temporary", "freelance", "teilzeit", "cdd"}
 WORKPLACE_WORDS = frozenset({
     "remote", "remotely", "hybrid", "onsite", "on", "site", "office", "home", "homeoffice", "work", "from", "wfh",
     "fully", "100", "first", "friendly", "only", "based", "optional", "flexible", "or",
 })  # fmt: skip
+AROUND_PLACES = WORKPLACE_WORDS | {"hq", "headquarter", "area", "greater", "metro", "city"}
 # A part of a title that has only such words names no role.
 _ASIDE = WORKPLACE_WORDS | _TERMS | {
     "time", "new", "hot", "urgent", "urgently", "hiring", "now", "apply", "today", "immediate", "start", "featured",
@@ -126,4 +127,13 @@ def _words_of_location(location: str) -> frozenset[str]:
 
 @lru_cache(maxsize=20_000)
 def _may_name_a_place(text: str) -> bool:
-    return text.count(" ") < _LONGEST_PLACE and any(read_location(text))
+    """ "Austin TX" may. "Austin Payments" has a word that adds nothing to the place, and so names a role."""
+    words = text.split()
+    if len(words) > _LONGEST_PLACE or not any(place := read_location(text)):
+        return False
+    return len(words) == 1 or all(
+        AROUND_PLACES.issuperset(words_of(word))
+        or any(read_location(word))
+        or read_location(" ".join(words[:index] + words[index + 1 :])) != place
+        for index, word in enumerate(words)
+    )

@@ -52,11 +52,11 @@ def test_a_duplicate_names_its_leader_and_the_evidence(why):
 
 
 def test_what_an_import_closed_left_out_or_failed_on_is_explained(publisher, why):
-    board = publisher(exclude=["intern"])
+    board = publisher(rules={"exclude": {"title": ["intern"]}})
     board.run([item(1, expires="2020-01-01"), item(2, title="Intern"), item(3, title="")])
     assert why("https://careers.example/1") == (
         "closed",
-        "Closed in board at 2020-01-02 00:00 UTC, because its expiry date passed.",
+        "Closed in board at 2020-01-01 23:59 UTC, because its expiry date passed.",
     )
     assert why("https://careers.example/2")[0] == why("intern oslo")[0] == "filtered"
     assert why("https://careers.example/3")[0] == "failed"

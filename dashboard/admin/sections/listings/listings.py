@@ -81,7 +81,8 @@ class ListingPage(Page):
     @display(description="Type and pay")
     def type(self, listing: Listing) -> str:
         kind = ", ".join(filter(None, (listing.job_type, listing.seniority)))
-        return cells.with_note(kind[:1].upper() + kind[1:] or cells.NOTHING, wording.pay(listing))
+        words, pay = kind[:1].upper() + kind[1:], wording.pay(listing)
+        return cells.with_note(words, pay) if words else pay or cells.NOTHING
 
     def feeds(self, listing: Listing) -> str:
         others = {*listing.sources, *(each["source"] for each in listing.also_at)} - {listing.source}
