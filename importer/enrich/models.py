@@ -7,6 +7,8 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Now
 
+from importer.feeds.models import LeftOut
+
 
 class Company(models.Model):
     """Only a company that was merged or blocked has a row. Any other is just the `company_key` of listings."""
@@ -109,6 +111,14 @@ class Decision(models.Model):
     made_at = models.DateTimeField(db_default=Now())
 
     class Meta:
+        default_permissions = []
+
+
+class Why(LeftOut):
+    """The dashboard files each page under a model. This one stands for the page "Why not here?"."""
+
+    class Meta:
+        proxy = True
         default_permissions = []
 
 

@@ -5,9 +5,8 @@ listings into line. A worker calls it every minute, and so does a command that c
 """
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import datetime
-from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -20,24 +19,13 @@ from importer.enrich.models import Rule, RulesProgress
 from importer.feeds.models import Feed
 from importer.listings.models import Listing
 from importer.listings.store.lock import listings_lock
-from importer.search.conditions.logic import Check, Not, all_of
-from importer.search.conditions.visibility import having_status
+from importer.search.conditions.logic import Not
 from importer.search.errors import SelectionError, quoted, suggestion
-from importer.search.results.matches import Matches, Total
 
 BATCH = 500
-EXAMPLES = 10
 _FOUND_AT_ONCE = 50_000
 # Withholding a listing changes these, so a rule that read them could undo itself for ever.
 _CHANGED_BY_RULES = {"duplicateof": "duplicateOf", "alsoat": "alsoAt", "updatedat": "updatedAt"}
-
-
-class Trial(NamedTuple):
-    """What a rule would drop of the listings that readers now see as active."""
-
-    dropped: Total
-    active: int
-    examples: list[Listing]
 
 
 def save(rule: Rule) -> Rule:
@@ -56,12 +44,14 @@ def remove(rule: Rule) -> None:
         _note_change()
 
 
-def check(rule: Rule) -> None:
+def check(rule: Rule, *, with_name: bool = True) -> None:
     """Raises ValidationError, by field. A mistake in `where` has the SelectionError as its cause."""
     rule.name, rule.where, rule.feeds = rule.name.strip(), rule.where.strip(), sorted(set(rule.feeds))
     if not rule.where:
         raise ValidationError({"where": "A rule needs a condition, such as age:>90d."})
-    rule.full_clean()
+    if "\0" in "".join([rule.name, rule.where, *rule.feeds]):
+        raise ValidationError("A rule cannot hold the NUL character.")
+    rule.full_clean(exclude=[] if with_name else ["name"])
     known = list(Feed.objects.values_list("name", flat=True))
     for name in rule.feeds:
         if name not in known:
@@ -76,26 +66,6 @@ def check(rule: Rule) -> None:
         raise ValidationError(
             {"where": f"A rule cannot read {_CHANGED_BY_RULES[name]}, since rules change it."}
         )
-
-
-def trial(rule: Rule) -> Trial:
-    dropped = withholding.dropped_by(rule, withholding.selection_of(rule))
-    matches = Matches(all_of([Check(having_status(["active"])), dropped]))
-    examples = matches.all().defer("description").order_by("-listed_at", "-id")[:EXAMPLES]
-    return Trial(matches.total(), Listing.objects.active().count(), list(examples))
-
-
-def dropped_count(rule: Rule) -> int:
-    """The open listings that a stored rule withholds. Raises SelectionError if it can no longer be read."""
-    dropped = withholding.dropped_by(rule, withholding.selection_of(rule))
-    return Listing.objects.filter(dropped.test(), withheld=True, is_active=True).count()
-
-
-def freed_without(removed: Collection[Rule]) -> QuerySet[Listing]:
-    """The listings that readers would see as active again, the newest first."""
-    is_wanted = Not(withholding.condition(timezone.now(), without=removed)).test()
-    freed = Listing.objects.filter(is_wanted, withheld=True, hidden=False, is_active=True)
-    return freed.defer("description").order_by("-listed_at", "-id")
 
 
 def apply(seconds: float | None = None) -> bool:

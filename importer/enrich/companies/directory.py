@@ -112,6 +112,14 @@ def named(name: str, *, may_be_new: bool = False) -> Profile:
     return profile
 
 
+def where_of(profile: Profile) -> str:
+    """A `where` text for the commonest spellings of the company."""
+    spellings = (
+        name.replace("\\", "\\\\").replace('"', '\\"') for name, _ in profile.spellings.most_common(10)
+    )
+    return " OR ".join(f'company:"{name}"' for name in spellings)
+
+
 def did_you_mean(name: str) -> str:
     """A sentence to append that names the nearest company with a listing, or nothing."""
     from rapidfuzz import fuzz, process

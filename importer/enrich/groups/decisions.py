@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from itertools import combinations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
@@ -13,12 +13,18 @@ from importer.listings.models import Copy, Listing
 from importer.listings.store.lock import listings_lock
 from importer.search.errors import quoted
 
-_SHOWN = ("title", "company", "location", "source", "sources", "link", "duplicate_of")
+MOST_JOINED = 20
+_SHOWN = ("title", "company", "location", "source", "sources", "link", "duplicate_of", "hidden", "withheld")
 
 
 class Member(NamedTuple):
     listing: Listing
     reason: str  # Why it is in the group. The leader has none.
+
+    def as_json(self) -> dict[str, Any]:
+        listing = self.listing
+        facts = {"_id": listing.pk, "title": listing.title, "source": listing.source, "link": listing.link}
+        return facts | {"duplicateOf": listing.duplicate_of, "reason": self.reason or None}
 
 
 def group_of(listing: Listing) -> list[Member]:
@@ -47,6 +53,11 @@ def split_from(listing: Listing) -> list[Listing]:
     return list(
         Listing.objects.filter(pk__in={pk for pair in splits for pk in pair} - {listing.pk}).only(*_SHOWN)
     )
+
+
+def is_decided(listing: Listing) -> bool:
+    """Whether an operator has split or joined it."""
+    return decisions_about([listing.pk]).exists()
 
 
 def split(listing_id: str, *, by: str = "") -> int:
@@ -98,6 +109,8 @@ def reset(listing_id: str) -> int:
 def _check_joinable(listings: list[Listing]) -> None:
     if len(listings) < 2:
         raise ValidationError("It takes two different listings to make a group.")
+    if len(listings) > MOST_JOINED:
+        raise ValidationError(f"At most {MOST_JOINED} listings can be joined at once.")
     seen: set[str] = set()
     for listing in listings:
         if not (listing.is_active and listing.is_visible):

@@ -73,7 +73,7 @@ def joins_of(ids: Collection[str]) -> list[Match]:
             second=other,
             evidence=Evidence.JOINED,
             score=0,
-            reason=f"{by or 'An operator'} joined them.",
+            reason=f"Joined by {by or 'an operator'}.",
         )
         for one, other, by in joins
         if one != other

@@ -16,6 +16,12 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Why",
+            fields=[],
+            options={"proxy": True, "default_permissions": [], "indexes": [], "constraints": []},
+            bases=("feeds.leftout",),
+        ),
+        migrations.CreateModel(
             name="Company",
             fields=[
                 ("key", models.TextField(db_collation="C", primary_key=True, serialize=False)),

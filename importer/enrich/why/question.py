@@ -13,6 +13,7 @@ from importer.reading.text.links import LINK_LENGTH, canonical_link
 from importer.reading.text.plain import one_line
 from importer.search.conditions.logic import all_of, either
 from importer.search.conditions.words import HEADING_FIELDS, HasWords, phrase_query
+from importer.search.errors import quoted
 
 MOST_WORDS = 12
 _LINK = re.compile(r"https?://\S+|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}[/?]\S+", re.IGNORECASE)
@@ -77,6 +78,18 @@ class Question:
         queries = list(filter(None, map(phrase_query, self.words)))
         each_word = (either(HasWords(field, query) for field in HEADING_FIELDS) for query in queries)
         return all_of(each_word).by_index() if queries else Q(pk__in=[])
+
+
+def one_listing(text: str) -> Listing:
+    """The listing that the text names. Raises ValidationError unless there is exactly one."""
+    question = Question(text)
+    found = question.listings(20)
+    # Other listings of the same posting fit a link too, and are usually the rest of its group.
+    found = [listing for listing in found if listing.link == question.text] or found
+    if len(found) != 1:
+        trouble = "More than one listing fits" if found else "No listing fits"
+        raise ValidationError(f"{trouble} {quoted(text)}. Give its link or its id.")
+    return found[0]
 
 
 def _comparable(link: str) -> str:

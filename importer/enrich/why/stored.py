@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from django.utils import timezone
 
-from importer.enrich import withholding
 from importer.enrich.companies import directory
 from importer.enrich.groups.decisions import group_of
 from importer.enrich.models import Company, Rule
+from importer.enrich.rule_effects import dropped_counts
 from importer.enrich.why.finding import Finding, Reason, at
 from importer.listings.models import Closing, Listing
 
@@ -49,9 +49,8 @@ def _blocks(listing: Listing) -> Iterator[Reason]:
 
 
 def _rules(listing: Listing) -> Iterator[Reason]:
-    for rule, selection in withholding.usable_rules(timezone.now()):
-        dropped = withholding.dropped_by(rule, selection).test()
-        if Listing.objects.filter(dropped, pk=listing.pk).exists():
+    for rule, count in dropped_counts(Rule.objects.all(), Listing.objects.filter(pk=listing.pk)).items():
+        if count:
             effect = "drops" if rule.effect == Rule.Effect.DROP else "keeps only"
             yield Reason(
                 "dropped", f'Dropped by the rule "{rule.name}", which {effect}: {rule.where}', rule.pk

@@ -45,7 +45,7 @@ def test_too_little_or_contrary_evidence_makes_no_group(one, other):
         ({"title": "Front-End Developer II"}, {"title": "Frontend Dev 2"}),
         ({"location": "Berlin; Munich"}, {"location": "Berlin"}),
         (
-            {"description": "東京で働くエンジニアを募集しています" * 3},
+            {"description": "東京で働くエンジニアを募集しています"},
             {"description": "東京で働くエンジニアを募集して…"},
         ),
         (

@@ -9,6 +9,7 @@ from django.utils import timezone
 from dashboard.admin.sections.listings.wording import label_of
 from dashboard.admin.shared.actions import action
 from dashboard.admin.shared.reporting import Result, tally
+from importer.enrich.followers import catch_up_for_request
 from importer.fields import FIELDS_BY_NAME
 from importer.listings import corrections
 from importer.listings.models import Listing
@@ -29,6 +30,7 @@ CHANGE, VIEW = "feeds.change_listing", "feeds.view_listing"
 def hide(listings: QuerySet[Listing], request: HttpRequest | None = None) -> Result:
     now, person = timezone.now(), request.user.get_username() if request else ""
     hidden = corrections.set_hidden(listings.values_list("pk", flat=True), True, by=person, at=now)
+    catch_up_for_request()
     result = tally("Hid", hidden, "listing", "Nothing changed: they were hidden already.")
     # Only the listings that this call hid carry this moment.
     return replace(result, undo=unhide.url(hidden_at=now.isoformat()))
@@ -37,6 +39,7 @@ def hide(listings: QuerySet[Listing], request: HttpRequest | None = None) -> Res
 @action(Listing, "Unhide", "visibility", CHANGE, lambda listing: listing.hidden, applies_to=Q(hidden=True))
 def unhide(listings: QuerySet[Listing]) -> Result:
     shown = corrections.set_hidden(listings.values_list("pk", flat=True), False)
+    catch_up_for_request()
     return tally("Unhid", shown, "listing", "Nothing changed: none of them was hidden.")
 
 

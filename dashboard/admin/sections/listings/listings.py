@@ -15,15 +15,21 @@ from django.utils.text import Truncator
 from dashboard.admin.sections.listings import wording
 from dashboard.admin.sections.listings.actions import export_csv, export_jsonl, hide, unhide
 from dashboard.admin.sections.listings.correction_form import CorrectionForm
+from dashboard.admin.sections.listings.groups import JoinForm, join_listings
 from dashboard.admin.sections.listings.selecting import SelectedList, selection_of, values_of
+from dashboard.admin.sections.listings.why import with_links
 from dashboard.admin.shared import cells
 from dashboard.admin.shared.lists import PagedList
 from dashboard.admin.shared.pages import Page, View
+from importer.enrich.groups import decisions
+from importer.enrich.why.stored import reasons_for
 from importer.fields import FIELDS, FIELDS_BY_NAME
 from importer.listings import corrections
 from importer.listings.models import Listing
 from importer.search.selection import SelectionError
 from importer.search.where.fields import comparers
+
+_TOLD_AT_THE_TOP = ("blocked", "dropped", "closed")
 
 
 def state_of(listing: Listing) -> str:
@@ -38,7 +44,7 @@ class ListingPage(Page):
     change_list_template = "dashboard/listings/listings.html"
     detail_template = "dashboard/listings/listing.html"
     is_live = False
-    buttons = (hide, unhide, export_csv, export_jsonl)
+    buttons = (hide, unhide, join_listings, export_csv, export_jsonl)
     list_display = ("listing", "place", "type", "feeds", "listed")
     ordering = ("-listed_at", "-id")
 
@@ -98,6 +104,10 @@ class ListingPage(Page):
         }
         return {
             "state": state_of(record),
+            "reasons": with_links(each for each in reasons_for(record) if each.outcome in _TOLD_AT_THE_TOP),
+            "group": decisions.group_of(record),
+            "apart": decisions.split_from(record),
+            "is_decided": decisions.is_decided(record),
             "copies": record.copies.select_related("feed")
             .only("is_open", "listing", "feed__name")
             .order_by("pk"),
@@ -108,7 +118,23 @@ class ListingPage(Page):
         }
 
     def further_views(self) -> dict[str, View]:
-        return {"<slug:pk>/correct/": self.correct}
+        return {"<slug:pk>/correct/": self.correct, "<slug:pk>/join/": self.join}
+
+    def join(self, request: HttpRequest, pk: str) -> HttpResponse:
+        self.require(request, "change")
+        if not (listing := Listing.objects.filter(pk=pk).first()):
+            return self.gone(request)
+        if (form := JoinForm(request.POST or None)).is_valid():
+            other = form.cleaned_data["other"]
+            try:
+                decisions.join({listing.pk, other.pk}, by=request.user.get_username())
+            except forms.ValidationError as error:
+                form.add_error("other", error)
+            else:
+                self.report(request, listing.pk, str(listing), f"Joined it with {other} from {other.source}.")
+                return redirect(self.url("change", listing.pk))
+        intro = "Name another feed's listing of the same opening. They stay one group, whatever later imports say."
+        return self.render_form(request, f"Join {listing}", form, intro, "Join")
 
     def correct(self, request: HttpRequest, pk: str) -> HttpResponse:
         self.require(request, "change")

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
-from importer.enrich import rules
+from importer.enrich import rule_effects, rules
 from importer.enrich.models import Rule
 from importer.listings.followers.registry import catch_up_for_command
 from importer.listings.models import Listing
@@ -48,7 +48,7 @@ class Command(CommandGroup):
                 raise CommandError(mistake.pointing_into(rule.where)) from None
             raise CommandError(printable(" ".join(error.messages))) from None
         if options["dry_run"]:
-            trial = rules.trial(rule)
+            trial = rule_effects.trial(rule)
             sentence = f"{rule.name} would drop {trial.dropped} of {trial.active:,} active listings."
             self._report(
                 sentence, {"name": rule.name, "dropped": trial.dropped.count}, trial.examples, **options
@@ -56,7 +56,7 @@ class Command(CommandGroup):
             return
         rules.save(rule)
         catch_up_for_command()
-        dropped = rules.dropped_count(rule)
+        dropped = rule_effects.dropped_by(rule).count()
         self._report(
             f"Added {rule.name}. Listings dropped: {dropped:,}.",
             rule.as_json() | {"dropped": dropped},
@@ -66,7 +66,7 @@ class Command(CommandGroup):
 
     def show(self, as_json: bool, **options: Any) -> None:
         """List the rules, and how many open listings each drops."""
-        counted = [(rule, _dropped(rule)) for rule in Rule.objects.all()]
+        counted = rule_effects.dropped_counts(Rule.objects.all()).items()
         if as_json:
             for rule, dropped in counted:
                 self.write_json(rule.as_json() | {"dropped": dropped})
@@ -89,12 +89,12 @@ class Command(CommandGroup):
         for name in set(names) - known.keys():
             raise CommandError(printable(f"There is no rule named {quoted(name)}.{suggestion(name, known)}"))
         removed = [known[name] for name in dict.fromkeys(names)]
-        freed = rules.freed_without(removed)
+        freed = rule_effects.freed_without(removed)
         count, named = freed.count(), ", ".join(map(str, removed))
         if options["dry_run"]:
             sentence = f"Without {named}, listings that would come back: {count:,}."
             self._report(
-                sentence, {"names": names, "restored": count}, list(freed[: rules.EXAMPLES]), **options
+                sentence, {"names": names, "restored": count}, list(freed[: rule_effects.EXAMPLES]), **options
             )
             return
         for rule in removed:
@@ -120,10 +120,3 @@ class Command(CommandGroup):
             self.write_table(
                 ("TITLE", "COMPANY", "LOCATION", "FEED"), (list(each.values()) for each in shown)
             )
-
-
-def _dropped(rule: Rule) -> int | None:
-    try:
-        return rules.dropped_count(rule)
-    except SelectionError:
-        return None
