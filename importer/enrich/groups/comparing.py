@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from importer.enrich.groups.places import Agreement, Whereabouts, agreement
@@ -12,6 +13,7 @@ from importer.normalise.sameness.postings import platform_of
 from importer.normalise.sameness.titles import USUAL_TERMS, Title, read_title, words_of
 from importer.reading.text.links import canonical_link
 
+_HEADLINE = attrgetter("title", "location", "places", "areas", "workplace")
 _PLACES_IN_WORDS = {
     Agreement.SAME: "the same place",
     Agreement.LOOSE: "places that overlap",
@@ -56,7 +58,7 @@ def by_posting(one: Advert, other: Advert) -> Verdict | None:
     if not one.posting or one.posting != other.posting:
         return None
     # A feed may list one posting once for each of its places.
-    score = agreement(one.whereabouts, other.whereabouts) + (one.role.words == other.role.words) / 2
+    score = _places(one, other) + (_are_verbatim(one, other) or one.role.words == other.role.words) / 2
     platform, _, posting = one.posting.partition(":")
     return Verdict(Evidence.POSTING, score, f"Both links lead to the posting {posting} on {platform}.")
 
@@ -64,10 +66,11 @@ def by_posting(one: Advert, other: Advert) -> Verdict | None:
 def headlines_agree(one: Advert, other: Advert) -> bool:
     """For listings of one company: whether anything but their descriptions tells them apart."""
     return (
-        agreement(one.whereabouts, other.whereabouts) > Agreement.NONE
-        and _have_equivalent_titles(one, other)
+        (
+            _are_verbatim(one, other)
+            or (_places(one, other) > Agreement.NONE and _have_equivalent_titles(one, other))
+        )
         and not (one.posting and other.posting and platform_of(one.posting) == platform_of(other.posting))
-        and not are_at_odds(requisitions_in(one.title), requisitions_in(other.title))
         and not _have_other_postal_codes(one, other)
         and {one.job_type, other.job_type} != {"Full-time", "Part-time"}
     )
@@ -78,7 +81,7 @@ def by_advert(one: Advert, other: Advert, one_text: Text, other_text: Text) -> V
     likeness, share, fit = overlap(one_text, other_text)
     if likeness is Likeness.DIFFERENT:
         return None
-    places = agreement(one.whereabouts, other.whereabouts)
+    places = _places(one, other)
     if likeness is not Likeness.UNDECIDED:
         text = "the same text" if share == 1 else f"{min(share, 0.99):.0%} of the longer text"
     elif one.link and other.link and canonical_link(one.link) == canonical_link(other.link):
@@ -87,19 +90,30 @@ def by_advert(one: Advert, other: Advert, one_text: Text, other_text: Text) -> V
         return Verdict(Evidence.POSSIBLE, 0, "")
     if places is Agreement.UNSTATED and likeness is not Likeness.WHOLE:
         return Verdict(Evidence.POSSIBLE, 0, "")
-    is_close = places is Agreement.SAME and one.role.terms == other.role.terms
+    is_verbatim = _are_verbatim(one, other)
+    is_close = is_verbatim or (places is Agreement.SAME and one.role.terms == other.role.terms)
     is_excerpt = likeness is Likeness.EXCERPT
     return Verdict(
         Evidence.LIKELY if not is_close else Evidence.EXCERPT if is_excerpt else Evidence.ADVERT,
-        round(fit if is_excerpt else share, 3) + (one.role.words == other.role.words),
+        round(fit if is_excerpt else share, 3) + (is_verbatim or one.role.words == other.role.words),
         f"They have the same company, an equivalent title, {_PLACES_IN_WORDS[places]} and {text}.",
     )
+
+
+def _are_verbatim(one: Advert, other: Advert) -> bool:
+    """Most copies are, and then neither the titles nor the places need be read."""
+    return _HEADLINE(one) == _HEADLINE(other)
+
+
+def _places(one: Advert, other: Advert) -> Agreement:
+    return Agreement.SAME if _are_verbatim(one, other) else agreement(one.whereabouts, other.whereabouts)
 
 
 def _have_equivalent_titles(one: Advert, other: Advert) -> bool:
     first, second, both_ways = one.role, other.role, ((one, other), (other, one))
     return (
         ("".join(first.words) == "".join(second.words) or sorted(first.words) == sorted(second.words))
+        and not are_at_odds(requisitions_in(one.title), requisitions_in(other.title))
         and not are_at_odds(first.terms, second.terms)
         and not are_at_odds(*(frozenset(words_of(" ".join(title.places))) for title in (first, second)))
         and all(_adds_only_its_place(*pair) and _adds_only_its_terms(*pair) for pair in both_ways)

@@ -27,7 +27,6 @@ _OFTEN_LOST = re.compile("['’\u00ad\u0300-\u036f]")  # Apostrophes, soft hyphe
 _TAG = re.compile(r"<[^<>]*>")
 # Chinese and Japanese put no space between words, so each character counts as one.
 _WORD = re.compile(r"[a-z0-9]+(?![^\W_])|[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
-_PASSAGE = b"\1" * (_SHORTEST_PASSAGE - _PHRASE + 1)
 
 
 class Likeness(IntEnum):
@@ -49,6 +48,9 @@ class _Own(NamedTuple):
     before: int
     inside: list[int]
     after: int
+    # Where the shared passages begin and end.
+    start: int
+    end: int
 
     @property
     def total(self) -> int:
@@ -123,12 +125,11 @@ def overlap(one: Text, other: Text) -> Overlap:
 
 def _is_cut_and_wrapped(text: Text, own: _Own, left_out: _Own) -> bool:
     """Whether the words that only this text has are a board's, and not those of another role."""
-    end = len(text.words) - own.after
-    if any(abs(cut - edge) < _PHRASE for cut in text.cuts for edge in (own.before, end)):
+    if any(abs(cut - edge) < _PHRASE for cut in text.cuts for edge in (own.start, own.end)):
         return own.total <= _LONGEST_WRAPPING
     # A cut that comes later shows that the advert's own words went on, and were others.
-    goes_on = any(cut >= end + _SHORTEST_PASSAGE for cut in text.cuts)
-    return not goes_on and own.total <= min(_LONGEST_WRAPPING, left_out.total) / 2
+    goes_on = any(cut >= own.end + _SHORTEST_PASSAGE for cut in text.cuts)
+    return not goes_on and own.total <= min(_LONGEST_WRAPPING / 2, left_out.total / 3)
 
 
 def _copied(shared: int, short: Text, long: Text) -> Overlap:
@@ -138,9 +139,18 @@ def _copied(shared: int, short: Text, long: Text) -> Overlap:
 
 def _own_words(text: Text, other: Text) -> _Own:
     is_shared = bytes(map(set(other.phrases).__contains__, text.phrases))
-    if (start := is_shared.find(_PASSAGE)) < 0:
-        return _Own(len(text.words), [], 0)
-    end = is_shared.rfind(_PASSAGE) + len(_PASSAGE)
-    # The phrases on both sides of a gap reach into it.
-    inside = [max(0, len(gap) - _PHRASE + 1) for gap in is_shared[start:end].split(b"\1") if gap]
-    return _Own(start, inside, len(is_shared) - end)
+    # A board's introduction may repeat the title and a few words around it, so a longer passage is preferred.
+    passages = (b"\1" * (words - _PHRASE + 1) for words in (2 * _SHORTEST_PASSAGE, _SHORTEST_PASSAGE))
+    if not (passage := next((each for each in passages if each in is_shared), None)):
+        return _Own(len(text.words), [], 0, 0, 0)
+    start, end = is_shared.find(passage), is_shared.rfind(passage) + len(passage)
+    edge = b"\0" * (_PHRASE - 1)
+    before, inside, after = map(
+        _gaps, (edge + is_shared[:start], is_shared[start:end], is_shared[end:] + edge)
+    )
+    return _Own(sum(before), inside, sum(after), start, end + _PHRASE - 1)
+
+
+def _gaps(is_shared: bytes) -> list[int]:
+    """The words in each run of unshared phrases. The phrases on both sides of a run reach into it."""
+    return [max(0, len(gap) - _PHRASE + 1) for gap in is_shared.split(b"\1") if gap]

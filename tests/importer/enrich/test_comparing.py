@@ -43,6 +43,12 @@ def test_too_little_or_contrary_evidence_makes_no_group(one, other):
     [
         ({"title": "Editor (Contract)"}, {"title": "Editor", "job_type": "Contract"}),
         ({"title": "Front-End Developer II"}, {"title": "Frontend Dev 2"}),
+        (
+            {"description": f"{prose(1, 60)} We are looking for a Senior Engineer to join us. {prose(2)}"},
+            {
+                "description": f"They are looking for a Senior Engineer to join us. {prose(3, 12)} {prose(1, 40)}…"
+            },
+        ),
         ({"location": "Berlin; Munich"}, {"location": "Berlin"}),
         (
             {"description": "東京で働くエンジニアを募集しています"},
