@@ -2,11 +2,11 @@
 
 import re
 import threading
-import zlib
 from collections.abc import Iterable, Iterator
 
 from django.conf import settings
 from django.http import HttpRequest
+from isal import isal_zlib
 
 # A file with more listings than this can keep a thread for long, and needs a slot.
 MANY_LISTINGS = 1_000
@@ -40,10 +40,10 @@ def accepts_gzip(request: HttpRequest) -> bool:
 
 
 def gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Django's own compression runs at level 6, which alone would take longer than all the rest."""
-    compressor = zlib.compressobj(level=1, wbits=16 + zlib.MAX_WBITS)
+    """Even at its lowest level, Python's zlib takes about as long as making the text does."""
+    compressor = isal_zlib.compressobj(level=1, wbits=16 + isal_zlib.MAX_WBITS)
     for piece in pieces:
-        yield compressor.compress(piece) + compressor.flush(zlib.Z_SYNC_FLUSH)
+        yield compressor.compress(piece) + compressor.flush(isal_zlib.Z_SYNC_FLUSH)
     yield compressor.flush()
 
 

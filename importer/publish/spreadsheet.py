@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from scheduler.process.console import json_value
@@ -20,20 +22,23 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 
 def row(values: Iterable[Any]) -> str:
     """It is written here because the csv module takes several times as long over a description."""
-    return ",".join(["" if value is None else _cell(value) for value in values]) + "\r\n"
+    cells = ["" if value is None else _CELLS.get(type(value), _other)(value) for value in values]
+    return ",".join(cells) + "\r\n"
 
 
-def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        text = value
-    elif isinstance(value, bool):
-        return "true" if value else "false"
-    elif isinstance(value, list) and (not value or isinstance(value[0], str)):
-        text = ", ".join(value)
-    elif isinstance(value, list | dict):
-        text = _json(value)
-    else:
-        return str(json_value(value))
+def _other(value: Any) -> str:
+    return _text(str(value))
+
+
+def _list(values: list[Any]) -> str:
+    if not values:
+        return ""
+    return _text(", ".join(values) if isinstance(values[0], str) else _json(values))
+
+
+def _text(text: str) -> str:
+    if text.isalnum() and len(text) < 200:  # Many cells are one word, which needs no care.
+        return text
     if len(text) > 200 or not text.isprintable():
         text = _HIGH_CONTROLS.sub(b" ", text.encode().translate(_TO_SPACES)).decode()
     if text.lstrip().startswith(FORMULA_STARTS):
@@ -44,3 +49,12 @@ def _cell(value: Any) -> str:
     if "," in text or '"' in text or ";" in text or "\n" in text or "\r" in text or "\t" in text:
         return '"' + text.replace('"', '""') + '"'
     return text
+
+
+_CELLS: dict[type, Callable[[Any], str]] = {
+    str: _text,
+    bool: lambda flag: "true" if flag else "false",
+    **dict.fromkeys((int, float, Decimal, datetime), lambda value: str(json_value(value))),
+    list: _list,
+    dict: lambda members: _text(_json(members)),
+}

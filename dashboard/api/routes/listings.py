@@ -23,6 +23,7 @@ from importer.search.selection import Audience, Selection
 SEARCH_TIME_LIMIT = TIME_LIMIT
 JSON_LD = "application/ld+json"
 _JOB_POSTING = {"$ref": "#/components/schemas/JobPosting"}
+_NO_CHANNEL = InChannel.model_validate({})
 _FLAGS_OF_TOTALS = {"exact": {}, "at least": {"totalCapped": True}, "about": {"totalApproximate": True}}
 
 router = Router(tags=["Listings"], by_alias=True, auth=requires("feeds.view_listing", or_public=True))
@@ -52,7 +53,7 @@ def count_facets(request: HttpRequest, filters: Query[FacetFilters]) -> HttpResp
 
 
 @router.get("/jobs/{id}", response=schemas.answers(schemas.Listing))
-def get_listing(request: HttpRequest, id: str, within: Query[InChannel]) -> HttpResponse:
+def get_listing(request: HttpRequest, id: str, within: Query[InChannel] = _NO_CHANNEL) -> HttpResponse:
     """One listing, active or closed."""
     return success(_one(request, id, within))
 

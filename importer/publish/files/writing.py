@@ -8,9 +8,8 @@ from hashlib import sha256
 from django.db import transaction
 from django.utils import timezone
 
-from importer.fields import FIELDS
-from importer.listings.models import Listing
 from importer.publish.channels.models import Channel, Edition
+from importer.publish.files import records
 from importer.publish.files.catalogue import contents_of
 from importer.publish.files.layout import Masthead, Record
 from importer.publish.spool import Spool
@@ -20,20 +19,6 @@ BATCH = 500
 TIME_LIMIT = "60s"
 # Raise this when a format changes, or readers who hold a file would be told that it is still the same.
 VERSION = 1
-
-# The columns behind `Listing.as_json`. Making a model of each row would take longer than writing the row.
-_COLUMNS = {
-    "_id": "id",
-    **{field.public_name: field.name for field in FIELDS if not field.private},
-    "source": "source",
-    "sources": "sources",
-    "duplicateOf": "duplicate_of",
-    "alsoAt": "also_at",
-    "isActive": "is_active",
-    "createdAt": "created_at",
-    "updatedAt": "updated_at",
-}
-_ALWAYS_READ = ("_id", "title", "source", "link", "applyLink")
 
 
 class ChannelFile:
@@ -75,10 +60,8 @@ class ChannelFile:
 
     def _records(self, ids: list[str]) -> list[Record]:
         """A listing that has been closed or hidden since the file was begun is left out."""
-        names = (*_ALWAYS_READ, *self.layout.fields) if self.layout.fields else tuple(_COLUMNS)
-        rows = Listing.objects.active().filter(pk__in=ids).values_list(*map(_COLUMNS.__getitem__, names))
-        found = {row[0]: row for row in rows}
-        return [self.channel.present(dict(zip(names, found[pk], strict=True))) for pk in ids if pk in found]
+        found = records.by_id(ids, self.layout.fields)
+        return [self.channel.present(found[pk]) for pk in ids if pk in found]
 
     def _first_seen(self) -> datetime:
         """HTTP's dates have whole seconds, so two editions never share one, even if that puts a date ahead."""

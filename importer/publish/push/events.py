@@ -32,8 +32,7 @@ def body(event: Event, at: datetime | None, data: View, shape: str = "") -> str:
         text = _encoded(shaped)
         text.encode()  # A literal in the expression may hold half of a surrogate pair.
     except (RecursionError, TypeError, ValueError) as error:  # The library's own errors are ValueErrors.
-        reason = " ".join(str(error).split())[:300].rstrip(".^ ")
-        raise ShapeError(f"The body's shape cannot be applied to {event.label}: {reason}.") from None
+        raise ShapeError(f"The body's shape cannot be applied to {event.label}: {_reason(error)}.") from None
     if shaped is None:
         raise ShapeError(f"The body's shape gives nothing for {event.label}.")
     return text
@@ -56,10 +55,21 @@ def check_shape(shape: str, now: datetime) -> None:
     """Raises Refused unless the shape can be parsed, and suits a closing, which lacks most fields."""
     if len(shape) > LONGEST_SHAPE:
         raise Refused(f"The body's shape is over the limit of {LONGEST_SHAPE:,} characters.")
+    if shape:
+        import jmespath
+
+        try:
+            jmespath.compile(shape)
+        except (RecursionError, ValueError) as error:
+            raise Refused(f"The body's shape cannot be read: {_reason(error)}.") from None
     try:
         body(Event.CLOSED, now, dict.fromkeys(IDENTITY, "example"), shape)
     except ShapeError as error:
         raise Refused(f"{error} The data of a closing has only {', '.join(IDENTITY)}.") from None
+
+
+def _reason(error: Exception) -> str:
+    return " ".join(str(error).split())[:300].rstrip(".^ ")
 
 
 def _encoded(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -51,7 +52,7 @@ def replace_channel_secret(name: str) -> Result:
 
 
 class ChannelPage(NamedPage):
-    title, icon, add_label = "Channels", "rss_feed", "Add a channel"
+    title, icon, add_label = "Channels", "podcasts", "Add a channel"
     detail_template = "dashboard/outlets/channel.html"
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -107,6 +108,8 @@ class ChannelPage(NamedPage):
             else:
                 if form.changes():
                     self.report(request, name, name, f"Changed the channel {name}.")
+                else:
+                    messages.warning(request, "Nothing changed: no field was edited.")
                 return redirect(self.url("change", name))
         return self._form(request, f"Edit {name}", form, "Save")
 

@@ -155,7 +155,7 @@ def test_a_made_secret_is_shown_once_and_signs_the_events(partner, work, rig):
     ("options", "reason"),
     [
         (["--push", "bakers"], "no channel bakers"),
-        (["--body", "{a: "], "cannot be applied"),
+        (["--body", "{a: "], "cannot be read"),
         (["--body", "length(data.title)"], "closing has only"),
         (["--body", "data.title"], "gives nothing"),
         (["--secret", "whsec_short"], "24 to 64 bytes"),
