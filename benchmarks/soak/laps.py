@@ -44,7 +44,7 @@ def soak(rig: Rig, tasks: int, seconds: float, screen: TextIO, laps: int = LAPS)
     servers.start([rig.mongodb])
     mirror = {"MONGODB_URI": startup.home().mongodb_uri}
     rig.jobmill.env |= mirror
-    with FeedServer() as server, override_settings(**mirror):
+    with FeedServer() as server, override_settings(**mirror), tables.hastened_vacuum():
         return Soak(rig, server, tasks, seconds, screen).run(laps)
 
 

@@ -1,7 +1,8 @@
 """Judges the growth of every table in the database, so that a new one needs no entry here."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from django.db import connection
@@ -38,6 +39,17 @@ class Footprint:
         self.rows.subtract(_kept_on_purpose())
 
 
+@contextmanager
+def hastened_vacuum() -> Iterator[None]:
+    """Retention is seconds rather than days, so the vacuum that frees pruned rows is brought forward too."""
+    settings = {"autovacuum_naptime": "'5s'", "autovacuum_vacuum_cost_delay": "0"}
+    _alter_system(f"SET {name} = {value}" for name, value in settings.items())
+    try:
+        yield
+    finally:
+        _alter_system(f"RESET {name}" for name in settings)
+
+
 def table_bytes() -> dict[str, int]:
     return dict(fetch("SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables"))
 
@@ -65,3 +77,10 @@ def _kept_on_purpose() -> dict[str, int]:
         Attempt._meta.db_table: Attempt.objects.filter(delivery__event="").count(),
         Task._meta.db_table: Task.objects.filter(state=State.FAILED).count(),
     }
+
+
+def _alter_system(changes: Iterable[str]) -> None:
+    with connection.cursor() as cursor:
+        for change in changes:
+            cursor.execute(f"ALTER SYSTEM {change}")
+        cursor.execute("SELECT pg_reload_conf()")
