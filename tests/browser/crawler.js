@@ -3,7 +3,7 @@
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   // Values for the fields whose own example will not do, or that a form needs without saying so.
-  const EXAMPLES = { actor: "echo", concurrency: "2", cron: "0 9 1 1 *", name: "trial" };
+  const EXAMPLES = { actor: "echo", concurrency: "2", cron: "0 9 1 1 *", name: "trial", other: "Smith" };
   const PASSWORD = "a long enough password";
   let answer = null;
 

@@ -13,7 +13,7 @@ from scheduler.models import Task
 
 NOTHING = format_html('<span class="jm-faint">{}</span>', "–")
 _TONES = {
-    "good": ("success", "succeeded", "processed", "healthy", "active", "live"),
+    "good": ("success", "succeeded", "processed", "healthy", "active", "live", "listed"),
     "busy": ("running", "processing", "importing", "enqueued", "leader"),
     "warn": (
         "partial",
