@@ -50,7 +50,7 @@ def overview(now: datetime) -> dict[str, Any]:
         "active_listings": _active_listings(),
         "today": by_day.columns[-1].values,
         "active_feeds": sum(not feed.paused for feed in feeds.values()),
-        "paused_feeds": sum(feed.paused for feed in feeds.values()),
+        "paused_feeds": sum(feed.paused and not feed.is_sample for feed in feeds.values()),
         "workers": Worker.objects.live().count(),
         "tasks": counts.task_counts(),
         "delivery": delivery,

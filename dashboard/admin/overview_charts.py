@@ -19,12 +19,8 @@ RAMP_DAYS_EACH_WAY = 7
 def listings_by_day(now: datetime) -> Chart:
     days = [timezone.localdate(now) - timedelta(days=back) for back in reversed(range(DAYS))]
     totals = totals_by_day(days[0])
-    columns = [
-        Column(f"{day.day} {day:%b}", sums | {"failed items": sums.get("failed", 0)})
-        for day in days
-        for sums in [totals.get(day, {})]
-    ]
-    return Chart({"new": "good", "updated": "busy", "failed items": "bad"}, columns)
+    columns = [Column(f"{day.day} {day:%b}", totals.get(day, {})) for day in days]
+    return Chart({"new": "good", "updated": "busy", "failed": "bad"}, columns)
 
 
 def attempts_by_hour(now: datetime) -> Chart:

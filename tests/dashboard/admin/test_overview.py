@@ -97,11 +97,19 @@ def test_figures_and_charts_come_from_the_records(viewer, server, settings):
         (settings.PENDING_DIR / f"{n}.json").write_text("{}")
     shown = viewer.get("/admin/").context
     assert shown["active_listings"] == "2"
-    assert shown["by_day"].totals == [("new", "good", 2), ("updated", "busy", 0), ("failed items", "bad", 1)]
+    assert shown["by_day"].totals == [("new", "good", 2), ("updated", "busy", 0), ("failed", "bad", 1)]
     succeeded = Task.objects.filter(state="SUCCEEDED").count()
     assert shown["by_hour"].totals == [("succeeded", "good", succeeded), ("failed", "bad", 1)]
     assert shown["ramp"].totals == [("sent", "busy", 50), ("planned", "planned", 120)]
     assert [(row["feed"].name, row["imports"], row["new"]) for row in shown["sources"]] == [("town", 1, 2)]
+
+
+def test_the_sample_is_not_counted_among_the_paused_feeds(viewer, server):
+    for name in ("sample", "bundled"):
+        Feed.objects.create(
+            name=name, url=server.url(), paused=True, is_sample=name == "sample", interval=timedelta(hours=1)
+        )
+    assert "0 active feeds, 1 paused" in viewer.read("/admin/")
 
 
 def test_the_sources_tell_failed_imports_from_failed_items(operator, server):
