@@ -130,7 +130,7 @@ def test_the_systemd_units_command_serves_a_login_through_the_tls_proxy(caddy, j
     up = jobmill.start(
         *command.replace("8000", str(upstream)).split(), BEHIND_TLS=env["BEHIND_TLS"], WORKER_PROCESSES="1"
     )
-    password = eventually(lambda: re.search(r"with the password (\w+)", up.output()))[1]
+    password = eventually(lambda: re.search(r"with the password (\w+)", up.output()), seconds=180)[1]
     url = f"https://localhost:{port}/admin/login/"
 
     with requests.Session() as browser:

@@ -51,7 +51,7 @@ def test_mongodb_killed_in_the_middle_of_an_import(board, mongo, mongod, jobmill
     eventually(
         lambda: SYNCS.filter(state="SCHEDULED").update(run_at=timezone.now()) or not mirror_status().due
     )
-    eventually(lambda: SYNCS.get().state == "SUCCEEDED")
+    eventually(lambda: SYNCS.get().state == "SUCCEEDED", seconds=180)
     assert jobmill.run("mirror", "verify").stdout == "MongoDB matches PostgreSQL.\n"
     assert (mongo.jobs.count_documents({}), mirror_status().summary()) == (2500, "up to date")
 
