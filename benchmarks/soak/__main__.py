@@ -20,10 +20,10 @@ def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     logging.disable(logging.WARNING)  # This process warns of the outages that it causes.
-    from benchmarks.soak.laps import soak
     from importer.feeds.models import Feed
     from scheduler.process.console import positive_int
     from tests.faults.scenarios.rig import Rig
+    from tests.faults.soak.laps import soak
     from tests.harness import Jobmill, server_urls, throwaway_servers
 
     parser = ArgumentParser(prog="python -m benchmarks.soak", description=__doc__)

@@ -19,10 +19,10 @@ TABLES = ("scheduler_task", "scheduler_attempt")
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    from benchmarks.soak import actors
     from scheduler import control
     from scheduler.store import counts
     from scheduler.store.states import State
+    from tests.faults.soak import actors
     from tests.harness import ROOT, Jobmill, eventually, server_urls, throwaway_servers
 
     with throwaway_servers(), tempfile.TemporaryDirectory() as folder:

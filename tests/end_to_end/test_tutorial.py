@@ -43,7 +43,7 @@ def test_three_feeds_become_a_public_feed_and_a_paced_push(jobmill, tmp_path):
 
     for command, expected in steps(page):
         if command is None:
-            told += expected
+            told.extend(expected)
             eventually(lambda: partner_log.read_text().splitlines() == told, 120)
         elif command.startswith("jobmill up"):
             up = jobmill.start(*shlex.split(command)[1:])

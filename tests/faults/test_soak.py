@@ -5,10 +5,10 @@ from io import StringIO
 
 import pytest
 
-from benchmarks.soak import tables
-from benchmarks.soak.laps import soak
-from benchmarks.soak.tasks import Tasks
 from tests.faults.scenarios.rig import Rig
+from tests.faults.soak import tables
+from tests.faults.soak.laps import soak
+from tests.faults.soak.tasks import Tasks
 from tests.harness import work_off
 
 

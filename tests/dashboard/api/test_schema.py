@@ -26,6 +26,10 @@ from tests.publisher import Publisher, item
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 
 
+def is_making(route):
+    return route.method == "put" or route.label in ("POST /api/feeds", "POST /api/channels")
+
+
 @pytest.mark.django_db(transaction=True)
 def test_no_request_gives_a_500_or_departs_from_the_schema(secret, redis):
     operations.import_now(
@@ -34,8 +38,7 @@ def test_no_request_gives_a_500_or_departs_from_the_schema(secret, redis):
     work_off()
     corrections.set_hidden([Listing.objects.latest("pk").pk], True)
     with FeedServer() as server:
-        Publisher(server).publish([item(1), item(2, title="")])
-        real = {"jobs": {"id": Listing.objects.earliest("pk").pk}, "feeds": {"name": "board"}}
+        Publisher(server).publish([item(1, company="Larkspur"), item(2, title="")])
         schema = schemathesis.openapi.from_wsgi("/api/openapi.json", application)
         routes = [found.ok() for found in schema.get_all_operations()]
         assert len(routes) >= 9
@@ -44,11 +47,37 @@ def test_no_request_gives_a_500_or_departs_from_the_schema(secret, redis):
             return case.call_and_validate(headers={"Authorization": f"Bearer {secret}"}, checks=CHECKS)
 
         def call_each_rightly():
-            real["tasks"] = {"id": str(Task.objects.latest("run_at").pk)}
-            for route in routes:
+            rich, board = (
+                Listing.objects.visible().filter(source=name).first() for name in ("rich", "board")
+            )
+            real = {
+                "jobs": {"id": rich.pk},
+                "tasks": {"id": str(Task.objects.latest("run_at").pk)},
+                "limits": {"scope": "queue", "name": "default"},
+                **{kind: {"name": "made"} for kind in ("feeds", "channels", "rules")},
+            }
+            bodies = {
+                "POST /api/feeds": {"name": "made", "url": server.url("/made"), "paused": True},
+                "PATCH /api/feeds/{name}": {"priority": 2},
+                "POST /api/channels": {"name": "made"},
+                "PATCH /api/channels/{name}": {"title": "Made"},
+                "PUT /api/rules/{name}": {"drop": "title:nothing"},
+                "POST /api/rule-trials": {"keep": "title:nothing"},
+                "PUT /api/limits/{scope}/{name}": {"concurrency": 5},
+                "POST /api/jobs/{id}/join": {"others": [board.pk]},
+                "POST /api/companies/block": {"name": "Nobody"},
+                "POST /api/companies/unblock": {"name": "Nobody"},
+                "POST /api/companies/merge": {"name": rich.company, "others": [board.company]},
+                "POST /api/companies/unmerge": {"name": board.company},
+            }
+            # A record is made first and removed last.
+            for route in sorted(routes, key=lambda each: (each.method == "delete", not is_making(each))):
                 known = real[route.path.split("/")[2]] if "{" in route.path else None
-                assert call(route.Case(path_parameters=known)).status_code < 300
+                body = {"body": bodies[route.label]} if route.label in bodies else {}
+                answer = call(route.Case(path_parameters=known, **body))
+                assert answer.status_code < 300, (route.label, answer.text)
 
+        work_off()
         call_each_rightly()
         work_off()
         call_each_rightly()

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from django.conf import settings
 
-from benchmarks.soak.tables import RETENTION_SECONDS
 from dashboard.api import cursors
 from importer.publish.push import upkeep
 from scheduler import actors
+from tests.faults.soak.tables import RETENTION_SECONDS
 
 _KEPT = timedelta(seconds=RETENTION_SECONDS)
 _DAYS = _KEPT / timedelta(days=1)

@@ -6,12 +6,12 @@ from datetime import timedelta
 import dramatiq
 from django.db.models import Sum
 
-from benchmarks.soak.actors import NUMBER, TALLY, tally, tally_at_second_attempt
 from scheduler import control
 from scheduler.models import AttemptTotal, Task
 from scheduler.store.states import UNFINISHED, Outcome, State
 from tests.faults.scenarios import actors as faulty
 from tests.faults.scenarios.rig import Rig
+from tests.faults.soak.actors import NUMBER, TALLY, tally, tally_at_second_attempt
 
 ACTORS = (tally.actor_name, tally_at_second_attempt.actor_name)
 DOOMED = (faulty.poison.actor_name, faulty.stick.actor_name)

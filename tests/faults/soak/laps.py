@@ -8,10 +8,6 @@ from typing import TextIO
 
 from django.test import override_settings
 
-from benchmarks.soak import actors, tables
-from benchmarks.soak.boards import Boards
-from benchmarks.soak.outlets import Files, Push, mirror_differences
-from benchmarks.soak.tasks import Tasks
 from config.local import servers, startup
 from dashboard.api.actors import prune_idempotency_keys, prune_tombstones
 from importer.feeds.actors import prune_import_logs
@@ -25,6 +21,10 @@ from scheduler.store.states import UNFINISHED
 from tests.faults.scenarios import actors as faulty
 from tests.faults.scenarios.mix import Mix
 from tests.faults.scenarios.rig import Rig
+from tests.faults.soak import actors, tables
+from tests.faults.soak.boards import Boards
+from tests.faults.soak.outlets import Files, Push, mirror_differences
+from tests.faults.soak.tasks import Tasks
 from tests.feedserver import FeedServer
 from tests.harness import ROOT
 
@@ -59,7 +59,7 @@ class Soak:
         jobs = min(max(total // 1_000, JOBS_OF_A_BOARD.start), JOBS_OF_A_BOARD.stop)
         self.boards = Boards(server, folder, jobs)
         rig.jobmill.env |= self.files.settings | {
-            "JOBMILL_ACTOR_MODULES": f"{faulty.__name__} {actors.__name__} benchmarks.soak.retention",
+            "JOBMILL_ACTOR_MODULES": f"{faulty.__name__} {actors.__name__} tests.faults.soak.retention",
             "PYTHONPATH": str(ROOT),
             "FEED_WINDOW_KEEP_DAYS": "0",
         }

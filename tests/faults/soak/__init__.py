@@ -1,0 +1,1 @@
+"""The parts of the soak: tasks, imports, deliveries and pushes under faults. `make soak` runs it at full size."""
