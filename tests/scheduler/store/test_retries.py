@@ -119,7 +119,6 @@ class Point:
         (0, 0),
         (False, False),
     ],
-    ids=str,
 )
 def test_a_result_is_kept_as_data_and_not_as_its_repr(result, kept):
     message = echo.send()
