@@ -188,6 +188,7 @@ RENAMED = {
     "importer.delivery.models:Gate.luck": "importer.delivery.models:Gate.jitter_fraction",
     "importer.delivery.models:Gate.streak": "importer.delivery.models:Gate.failing_names",
     "importer.delivery.models:Gate.stumbled": "importer.delivery.models:Gate.last_request_failed",
+    "importer.feeds.management.commands.feeds:UNITS": "importer.feeds.adding.intervals:UNITS",
     "importer.listings.store.lock:writing": "importer.listings.store.lock:listings_lock",
     "importer.listings.store.queries:CONTENT": "importer.listings.store.released:CONTENT",
     "importer.listings.store.queries:Settled": "importer.listings.store.saving:Settled",

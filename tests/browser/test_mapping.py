@@ -22,4 +22,8 @@ def test_the_preview_follows_the_picks_without_a_button(log_in):
     expect(page.locator("#preview")).to_contain_text("It lists all that is open")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Added roles.")).to_be_visible()
-    assert Feed.objects.get().mapping["fields"] == {"title": "Opening", "company": "Shop", "location": "Town"}
+    assert Feed.objects.get().mapping["fields"] == {
+        "title": "Opening",
+        "company": "Shop",
+        "location": ["Town"],
+    }

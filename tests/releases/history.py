@@ -5,6 +5,10 @@ import subprocess
 from tests.harness import ROOT, Jobmill
 
 RELEASES = ["ea8a4cbf4a8076338b84a6874051d50bad9e6c34"]
+# An editable install would supply today's modules wherever the release has none of that name.
+_WITHOUT_TODAYS_CODE = """import sys
+sys.meta_path[:] = [each for each in sys.meta_path if not each.__module__.startswith("__editable__")]
+"""
 
 
 def unpack(commit, folder):
@@ -12,6 +16,7 @@ def unpack(commit, folder):
     archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True)
     folder.mkdir(exist_ok=True)
     subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
+    (folder / "sitecustomize.py").write_text(_WITHOUT_TODAYS_CODE)
     return folder
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-_SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
+UNITS = {"d": "days", "h": "hours", "m": "minutes", "s": "seconds"}
 
 
 def parse_interval(text: str) -> timedelta:
@@ -13,10 +13,10 @@ def parse_interval(text: str) -> timedelta:
     )
     if not found:
         raise ValueError(f"{text[:40]!r} is not a number with a unit, such as 30m, 6h or 1d")
-    return timedelta(seconds=float(found[1]) * _SECONDS[found[2]])
+    return timedelta(**{UNITS[found[2]]: float(found[1])})
 
 
 def written_interval(interval: timedelta) -> str:
-    seconds = interval.total_seconds()
-    whole = (f"{seconds // size:.0f}{unit}" for unit, size in _SECONDS.items() if seconds % size == 0)
-    return next(whole, f"{seconds}s")
+    sizes = {unit: timedelta(**{name: 1}) for unit, name in UNITS.items()}
+    whole = (f"{interval // size}{unit}" for unit, size in sizes.items() if not interval % size)
+    return next(whole, f"{interval.total_seconds()}s")

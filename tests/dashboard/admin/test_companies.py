@@ -29,7 +29,7 @@ def test_a_company_is_blocked_by_name_and_merged_with_another(operator):
     post("b", company="Road Runner")
     assert operator.post(f"{LIST}add/", {"name": "Société Müller"}, follow=True).context["record"].blocked_at
     assert "Did you mean" in operator.post(f"{LIST}acme/merge/", {"name": "Road Runer"}).text
-    operator.post(f"{LIST}acme/merge/", {"name": "Road Runner"})
+    operator.post(f"{LIST}acme/merge/", {"name": "Road Runner"}, follow=True)
     assert groups() == {"a/1": ["b/1"]}
     assert operator.act("unmerge_company", "Road Runner") == "Road Runner is its own company again."
     assert groups() == {}

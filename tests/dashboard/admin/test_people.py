@@ -30,6 +30,7 @@ def test_adding_users_takes_the_right_to_change_them_too(db):
 
 def test_a_role_is_offered_just_the_permissions_that_have_an_effect_by_their_pages(root):
     seeing = {f"{model._meta.app_label}.view_{model._meta.model_name}" for model in site._registry}
+    seeing.remove("enrich.view_why")  # That page is for those who may see listings.
     assert seeing | {each.permission for each in ACTIONS.values()} <= roles.OPERATOR | roles.FURTHER
 
     boxes = fromstring(root.read("/admin/auth/group/add/")).xpath("//*[@id='id_permissions']//label")

@@ -20,7 +20,7 @@ def test_a_rule_is_tried_added_changed_and_removed(operator):
     assert visible() == ["b/1"]
     edit = f"{LIST}{Rule.objects.get().pk}/edit/"
     assert "It would drop 1 of 2 active listings" in operator.read(edit)
-    operator.post(edit, operator.form(edit) | {"effect": "keep", "feeds": "a, b"})
+    operator.post(edit, operator.form(edit) | {"effect": "keep", "feeds": "a, b"}, follow=True)
     assert (visible(), Rule.objects.get().feeds) == (["a/1"], ["a", "b"])
     assert (
         operator.act("remove_rules", Rule.objects.get().pk) == "Removed 1 rule, which brings back 1 listing."

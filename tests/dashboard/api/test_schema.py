@@ -21,7 +21,7 @@ from importer.listings.models import Listing
 from scheduler.models import Task
 from tests.feedserver import FeedServer
 from tests.harness import work_off
-from tests.publisher import Publisher, item
+from tests.publisher import Publisher, indeed, item
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 
@@ -38,7 +38,7 @@ def test_no_request_gives_a_500_or_departs_from_the_schema(secret, redis):
     work_off()
     corrections.set_hidden([Listing.objects.latest("pk").pk], True)
     with FeedServer() as server:
-        Publisher(server).publish([item(1, company="Larkspur"), item(2, title="")])
+        Publisher(server, render=indeed).run([item(1, company="Larkspur"), item(2, title="")])
         schema = schemathesis.openapi.from_wsgi("/api/openapi.json", application)
         routes = [found.ok() for found in schema.get_all_operations()]
         assert len(routes) >= 9
@@ -77,7 +77,6 @@ def test_no_request_gives_a_500_or_departs_from_the_schema(secret, redis):
                 answer = call(route.Case(path_parameters=known, **body))
                 assert answer.status_code < 300, (route.label, answer.text)
 
-        work_off()
         call_each_rightly()
         work_off()
         call_each_rightly()

@@ -15,6 +15,7 @@ def furnish(server, batch):
     decisions.split(last.pk)
     for company in ("Globex", "Initech"):
         post("north", f"{company} {batch}", company=f"{company} {batch}x")
+    post("south", f"trial {batch}", company="Trial")  # The name that the browser's crawler types.
     operations.merge(f"Globex {batch}x", [f"Initech {batch}x"])
     operations.set_blocked(f"Globex {batch}x", True, by=MARKUP)
     rules.save(Rule(name=f"stale {batch}", effect="drop", where="age:>9000d"))
