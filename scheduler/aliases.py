@@ -24,6 +24,7 @@ MOVED = {
     "benchmarks.faults.strays": "tests.faults.scenarios.strays",
     "benchmarks.faults.workers": "tests.faults.scenarios.workers",
     "benchmarks.large_database": "tests.filled.large_database",
+    "benchmarks.speed.feed": "tests.filled.feed",
     "benchmarks.vocabulary": "tests.filled.vocabulary",
     "dashboard.admin.actions": "dashboard.admin.shared.actions",
     "dashboard.admin.cells": "dashboard.admin.shared.cells",

@@ -46,7 +46,8 @@ def channel_files(stage: Stage, stored: int = STORED) -> None:
     print(f"{count:,} listings. At rest: /api/jobs {_spread(idle)} ms, the server {_megabytes(worker)} MB.\n")
     rows = []
     for name, mark in MARKS.items():
-        address, waits, peak, used = f"{site}/channels/all/{name}", [], 0, sum(worker.cpu_times()[:2])
+        address, peak, used = f"{site}/channels/all/{name}", 0, sum(worker.cpu_times()[:2])
+        waits: list[float] = []
         with ThreadPoolExecutor(1) as reader:
             download = reader.submit(_download, address, mark)
             while not download.done() or len(waits) < 2:

@@ -9,13 +9,13 @@ from statistics import mean
 from django.db import connection
 from lxml import etree
 
-from benchmarks.speed.feed import listings, write_feed
 from benchmarks.speed.imports import ITEMS, import_with_jobmill
 from benchmarks.speed.stage import Stage, table
 from importer.feeds.importing.intake import BATCH
 from importer.listings import rederivation
 from importer.listings.models import DerivationProgress, Listing
 from importer.listings.store.lock import LOCK_ID
+from tests.filled.feed import listings, write_feed
 from tests.harness import ROOT
 
 _JOBMILL = [sys.executable, str(ROOT / "manage.py")]

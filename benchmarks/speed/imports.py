@@ -7,11 +7,11 @@ from statistics import median
 
 from django.db.models import Max, Min
 
-from benchmarks.speed.feed import write_feed
 from benchmarks.speed.stage import Stage, table, wait_until
 from importer.feeds import operations
 from importer.feeds.models import Feed, ImportLog
 from tests.feedserver import FeedServer, Reply
+from tests.filled.feed import write_feed
 from tests.harness import ROOT
 
 ITEMS = 20_000

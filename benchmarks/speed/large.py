@@ -17,12 +17,12 @@ from django.urls import resolve
 from django.utils import timezone
 from lxml import html
 
-from benchmarks.speed.feed import write_feed
 from benchmarks.speed.imports import import_with_jobmill
 from benchmarks.speed.stage import Stage, table, wait_until
 from config.local.web import is_listening
 from importer.listings.models import Listing
 from scheduler.models import Task
+from tests.filled.feed import write_feed
 from tests.filled.large_database import fill
 from tests.filled.vocabulary import WORDS
 from tests.harness import free_port

@@ -6,8 +6,8 @@ from statistics import median
 
 import psutil
 
-from benchmarks.speed.feed import write_feed
 from benchmarks.speed.stage import Stage, table, wait_until
+from tests.filled.feed import write_feed
 from tests.harness import Jobmill, free_port
 
 

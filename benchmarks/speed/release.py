@@ -12,8 +12,8 @@ from django.conf import settings
 from django.db import connection
 from pymongo import MongoClient
 
-from benchmarks.speed.feed import write_feed, write_second_feed
 from benchmarks.speed.stage import Stage, administer, table, wait_until
+from tests.filled.feed import write_feed, write_second_feed
 from tests.harness import ROOT, Jobmill
 from tests.releases.history import RELEASES, Released, unpack
 

@@ -77,7 +77,7 @@ RETRY_DELAY_SECONDS = env.number("RETRY_DELAY_SECONDS", 300.0, most=7 * _DAY_SEC
 # False removes the window and the quota.
 WARMUP_ENABLED = env.flag("WARMUP_ENABLED", True)
 # Each day's quota of requests. The last repeats.
-WARMUP_SCHEDULE = env.parsed(
+WARMUP_SCHEDULE: tuple[int, ...] = env.parsed(
     "WARMUP_SCHEDULE", (50, 100, 200, 400, 800), parse_quotas, "whole numbers above zero, such as 50,100,1000"
 )
 # In SCHEDULER_TIMEZONE. Sending stops when the end hour begins, which may be on the next day.

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from lxml import etree
 
@@ -90,7 +90,7 @@ def _from_opml(text: str) -> list[Entry]:
         # An outline with no address is a folder.
         if address := given.get("xmlurl") or given.get("url"):
             title = given.get("text") or given.get("title", "")
-            found.append((checked_address(outline.sourceline or 0, address), title))
+            found.append((checked_address(cast(int, outline.sourceline), address), title))
     return _addresses(found)
 
 

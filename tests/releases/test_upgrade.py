@@ -141,7 +141,7 @@ def carry_on(today, server):
     today.run("tick")
     worker = today.worker()
     eventually(lambda: "of 5" not in today.run("status", check=False).stdout, seconds=120)
-    eventually(lambda: "SUCCEEDED" in today.run("tasks", "list", "--actor", "echo", "--json").stdout)
+    eventually(lambda: "succeeded" in today.run("tasks", "list", "--actor", "echo", "--json").stdout)
     worker.terminate()
     worker.wait()
     chef = listings(today)["Senior Chef"]

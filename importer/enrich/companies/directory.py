@@ -8,10 +8,10 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 
 from importer.enrich.models import Company
-from importer.listings.models import Listing
+from importer.listings.models import Listing, ListingQuerySet
 from importer.normalise.sameness.companies import company_key
 from importer.reading.text.plain import one_line
 from importer.search.errors import quoted
@@ -43,7 +43,7 @@ class Profile:
     def open_listings(self) -> int:
         return self.feeds.total()
 
-    def listings(self) -> QuerySet[Listing]:
+    def listings(self) -> ListingQuerySet:
         return Listing.objects.filter(company_key__in=[self.key, *(other.key for other in self.merged)])
 
     def as_json(self) -> dict[str, Any]:

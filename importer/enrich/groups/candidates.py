@@ -74,7 +74,7 @@ def _by_posting(listings: Iterable[Listing]) -> list[Block]:
 def _rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def _families() -> dict[str, tuple[str, ...]]:

@@ -1,7 +1,7 @@
 """Makes groups of matches. It is pure, and never looks at a listing's id or age, which imports decide."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import product
 from typing import NamedTuple, Protocol
 
@@ -51,7 +51,7 @@ def cluster(
     # Likeness does not carry over: a job in Berlin or Munich is like one in each, which are not like each other.
     kin = _kin(usable, group_of)
     # The two strongest links of each listing with each feed.
-    best = defaultdict(list[Link])
+    best: defaultdict[Hashable, list[Link]] = defaultdict(list)
     for link in usable:
         for side in _sides(link, members) if link.evidence < Evidence.POSSIBLE else ():
             best[side] = [*best[side], link][:2]

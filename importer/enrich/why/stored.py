@@ -49,7 +49,9 @@ def _blocks(listing: Listing) -> Iterator[Reason]:
 
 
 def _rules(listing: Listing) -> Iterator[Reason]:
-    for rule, count in dropped_counts(Rule.objects.all(), Listing.objects.filter(pk=listing.pk)).items():
+    for rule, count in dropped_counts(
+        list(Rule.objects.all()), Listing.objects.filter(pk=listing.pk)
+    ).items():
         if count:
             effect = "drops" if rule.effect == Rule.Effect.DROP else "keeps only"
             yield Reason(

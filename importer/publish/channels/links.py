@@ -15,7 +15,11 @@ LONGEST_SLUG = 80
 
 _SITE = re.compile(r"(https?://)(?:[^/?#]*@)?([^/?#]+)", re.IGNORECASE)
 _encoded = lru_cache(maxsize=256)(lambda text: quote(text, safe=""))
-_as_uri = lru_cache(maxsize=64)(lambda template: re.sub("%7B(id|slug)%7D", r"{\1}", iri_to_uri(template)))
+
+
+@lru_cache(maxsize=64)
+def _as_uri(template: str) -> str:
+    return re.sub("%7B(id|slug)%7D", r"{\1}", iri_to_uri(template))
 
 
 def read_tracking(texts: Iterable[str]) -> dict[str, str]:

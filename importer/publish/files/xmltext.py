@@ -48,4 +48,4 @@ def rfc_822(moment: datetime) -> str:
 
 
 def iso_8601(moment: datetime | None) -> str | None:
-    return moment and f"{moment.astimezone(UTC).isoformat(timespec='seconds')[:19]}Z"
+    return f"{moment.astimezone(UTC).isoformat(timespec='seconds')[:19]}Z" if moment else None

@@ -57,7 +57,7 @@ class PostgresLink(Link):
 
 
 def open_waker(broker: Address) -> Waker:
-    parameters = connections[DEFAULT_DB_ALIAS].get_connection_params()  # type: ignore[attr-defined]
+    parameters = connections[DEFAULT_DB_ALIAS].get_connection_params()
     for djangos_own in ("context", "cursor_factory", "prepare_threshold"):
         parameters.pop(djangos_own, None)
     if broker.url:

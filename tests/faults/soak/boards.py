@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from benchmarks.speed.feed import listings, write_items
 from importer.feeds import operations
 from importer.feeds.actors import import_feed
 from importer.feeds.models import Feed, ImportTotal
@@ -11,6 +10,7 @@ from importer.listings.models import Listing
 from scheduler.models import Task
 from scheduler.store.states import UNFINISHED
 from tests.feedserver import FeedServer
+from tests.filled.feed import listings, write_items
 
 # Of a board's jobs, this share is open. Each edition closes, opens and changes one job in a hundred.
 OPEN_SHARE = 0.8

@@ -66,7 +66,7 @@ class Command(CommandGroup):
 
     def show(self, as_json: bool, **options: Any) -> None:
         """List the rules, and how many open listings each drops."""
-        counted = rule_effects.dropped_counts(Rule.objects.all()).items()
+        counted = rule_effects.dropped_counts(list(Rule.objects.all())).items()
         if as_json:
             for rule, dropped in counted:
                 self.write_json(rule.as_json() | {"dropped": dropped})

@@ -92,7 +92,7 @@ def _line(change: "Change", dry_run: bool) -> str:
 
 
 def _summary(changes: list["Change"], dry_run: bool) -> str:
-    counts = Counter(change.action for change in changes)
+    counts = Counter[str](change.action for change in changes)
     parts = [f"{counts[action]:,} {f'to {action}' if dry_run else done}" for action, done in DONE.items()]
     ending = " This was a dry run, so nothing was changed." if dry_run else ""
     return f"{', '.join(parts)}, {counts['keep']:,} unchanged.{ending}"

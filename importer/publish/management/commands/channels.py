@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
@@ -123,7 +123,7 @@ def _settings(options: dict[str, Any]) -> Settings:
             given["tracking"] = links.read_tracking(given["tracking"])
         except ValueError as error:
             raise ValidationError(str(error)) from None
-    return Settings(**given)
+    return cast(Settings, given)
 
 
 def _access(channel: Channel) -> str:
