@@ -26,7 +26,7 @@ PAUSE_SECONDS = 0.1
 
 
 def channel_files(stage: Stage, stored: int = STORED) -> None:
-    """a channel of 200,000 listings, gzipped, while /api/jobs is asked ten times a second"""
+    """a channel of 200,000 listings, gzipped: alone, and with /api/jobs asked again every 0.1 s"""
     fill_by_copying(stored)
     settings = {"page_template": "https://board.example/jobs/{id}", "tracking": {"utm_source": "board"}}
     count = operations.add("all", public=True, **settings).listings().count()  # type: ignore[arg-type]
@@ -46,7 +46,9 @@ def channel_files(stage: Stage, stored: int = STORED) -> None:
     print(f"{count:,} listings. At rest: /api/jobs {_spread(idle)} ms, the server {_megabytes(worker)} MB.\n")
     rows = []
     for name, mark in MARKS.items():
-        address, peak, used = f"{site}/channels/all/{name}", 0, sum(worker.cpu_times()[:2])
+        address = f"{site}/channels/all/{name}"
+        alone = _download(address, mark)[0]
+        peak, used = 0, sum(worker.cpu_times()[:2])
         waits: list[float] = []
         with ThreadPoolExecutor(1) as reader:
             download = reader.submit(_download, address, mark)
@@ -57,9 +59,16 @@ def channel_files(stage: Stage, stored: int = STORED) -> None:
         assert found == count, f"{name} has {found:,} listings"
         used = sum(worker.cpu_times()[:2]) - used
         unchanged = median(_milliseconds(address, {"If-None-Match": tag}, 304) for _ in range(3))
-        rates = (f"{count / seconds:,.0f}", f"{used:.1f}", f"{size / 2**20:,.0f}")
+        rates = (f"{count / alone:,.0f}", f"{count / seconds:,.0f}", f"{used:.1f}", f"{size / 2**20:,.0f}")
         rows.append((name, *rates, peak, _spread(waits), f"{unchanged:.0f}"))
-    headings = ("file", "listings a second", "server's CPU, s", "MB unpacked", "server's peak MB")
+    headings = (
+        "file",
+        "a second, alone",
+        "with requests",
+        "server's CPU, s",
+        "MB unpacked",
+        "server's peak MB",
+    )
     table((*headings, "/api/jobs meanwhile, ms (median, 95th)", "a 304, ms"), rows)
 
 

@@ -2,7 +2,9 @@
 
 import re
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -40,10 +42,23 @@ def accepts_gzip(request: HttpRequest) -> bool:
 
 
 def gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Even at its lowest level, Python's zlib takes about as long as making the text does."""
+    """Another thread packs each piece while the next is made. Python's own zlib would be far slower."""
     compressor = isal_zlib.compressobj(level=1, wbits=16 + isal_zlib.MAX_WBITS)
-    for piece in pieces:
-        yield compressor.compress(piece) + compressor.flush(isal_zlib.Z_SYNC_FLUSH)
+
+    def pack(piece: bytes) -> bytes:
+        return compressor.compress(piece) + compressor.flush(isal_zlib.Z_SYNC_FLUSH)
+
+    packing: deque[Future[bytes]] = deque()
+    with ThreadPoolExecutor(1, "gzip") as thread:
+        try:
+            for piece in pieces:
+                packing.append(thread.submit(pack, piece))
+                if len(packing) > 1:
+                    yield packing.popleft().result()
+        except Exception:
+            yield from map(Future.result, packing)  # The last piece tells the reader that the file is broken.
+            raise
+        yield from map(Future.result, packing)
     yield compressor.flush()
 
 

@@ -46,13 +46,15 @@ class ChannelFile:
 
     def pieces(self, address_of: Callable[[str], str]) -> Iterator[bytes]:
         """After a failure it gives an end that no parser accepts, and then raises."""
-        layout, before = self.layout, ""
+        layout, before = self.layout, b""
+        between = layout.encode(layout.between_items)
         yield layout.encode(layout.head(Masthead(self.channel, address_of, self.changed_at)))
         try:
             for ids in self._spool.batches(BATCH):
-                if items := [layout.item(record) for record in self._records(ids)]:
-                    yield layout.encode(before + layout.between_items.join(items))
-                    before = layout.between_items
+                # Joined as text, one item's wide character would make the whole batch slow to encode.
+                if items := [layout.encode(layout.item(record)) for record in self._records(ids)]:
+                    yield before + between.join(items)
+                    before = between
         except Exception:
             yield layout.encode(layout.broken_tail)
             raise
