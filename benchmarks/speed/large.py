@@ -135,7 +135,9 @@ def _admin_paths(session: requests.Session, base: str) -> Iterator[str]:
         page.make_links_absolute(path)
         waiting.extend(link for link in page.xpath("//a/@href") if link.startswith("/admin/"))
         for option in page.xpath("//form[@method='get']//option[position() = 2 or position() = last()]"):
-            chosen = dict(parse_qsl(address.query)) | {option.getparent().name: option.get("value")}
+            chosen = dict(parse_qsl(address.query)) | {
+                next(option.iterancestors("select")).name: option.get("value")
+            }
             waiting.append(f"{address.path}?{urlencode(chosen)}")
 
 
