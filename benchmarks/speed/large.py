@@ -27,7 +27,7 @@ from tests.filled.large_database import fill
 from tests.filled.vocabulary import WORDS
 from tests.harness import free_port
 
-REQUESTS_EACH = 20
+REQUESTS_EACH = 10
 LINKS_OF_A_KIND = 3
 GOAL_MILLISECONDS = 150
 SEARCHES = (
@@ -121,6 +121,7 @@ def _logged_in() -> requests.Session:
 def _admin_paths(session: requests.Session, base: str) -> Iterator[str]:
     """What a visitor reaches by links and by the first and last option of each filter, a few of each kind."""
     yield from (f"/admin/feeds/listing/?{urlencode({'q': text})}" for text in SEARCHES)
+    yield from (f"/admin/feeds/listing/?{query}" for query in SELECTIONS)
     waiting, seen, kinds = deque(["/admin/"]), set(), Counter[object]()
     while waiting:
         address = urlsplit(path := waiting.popleft())
@@ -134,10 +135,10 @@ def _admin_paths(session: requests.Session, base: str) -> Iterator[str]:
         page: Any = html.fromstring(session.get(base + path).content)
         page.make_links_absolute(path)
         waiting.extend(link for link in page.xpath("//a/@href") if link.startswith("/admin/"))
-        for option in page.xpath("//form[@method='get']//option[position() = 2 or position() = last()]"):
-            chosen = dict(parse_qsl(address.query)) | {
-                next(option.iterancestors("select")).name: option.get("value")
-            }
+        for option in page.xpath(
+            "//form[@method='get']//select/option[position() = 2 or position() = last()]"
+        ):
+            chosen = dict(parse_qsl(address.query)) | {option.getparent().name: option.get("value")}
             waiting.append(f"{address.path}?{urlencode(chosen)}")
 
 

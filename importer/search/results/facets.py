@@ -1,15 +1,21 @@
 """How many of the matches have each value of a field."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.models import QuerySet
 
+from importer.listings.models import Listing
 from importer.normalise.places import countries_in
 from importer.search.conditions.places import TIED_TO_A_PLACE
-from importer.search.results.matches import Matches
+from importer.search.errors import SelectionError
+from importer.search.results.matches import Matches, Sample
+from importer.search.results.time_limit import time_limit
 
 MOST_VALUES = 250
+EXACT_TIME_LIMIT = "300ms"
 FACETS = ("country", "workplace", "seniority", "jobType", "company", "source")
 
 _COLUMNS = ("places", "areas", "workplace", "seniority", "job_type", "company", "source", "sources")
@@ -29,6 +35,8 @@ _COUNTS = """
         SELECT 'company', ARRAY[company], NULL, count(*) FROM listing WHERE company IS NOT NULL
         GROUP BY company ORDER BY count(*) DESC, company COLLATE "C" LIMIT %s)"""
 
+Counts = dict[str, Counter[str]]
+
 
 class Facets(NamedTuple):
     counts: dict[str, list[tuple[str, int]]]  # For each facet, its commonest values first.
@@ -36,8 +44,7 @@ class Facets(NamedTuple):
 
 
 def facets_of(matches: Matches) -> Facets:
-    sample = matches.sample
-    counts = _count(matches)
+    counts, sample = _count_in_time(matches)
     shown = {
         facet: [
             (value, sample.estimate(count) if sample else count)
@@ -48,9 +55,20 @@ def facets_of(matches: Matches) -> Facets:
     return Facets(shown, is_exact=sample is None)
 
 
-def _count(matches: Matches) -> dict[str, Counter[str]]:
-    counts: dict[str, Counter[str]] = {facet: Counter() for facet in FACETS}
-    listings = matches.sample.matches if matches.sample else matches.all()
+def _count_in_time(matches: Matches) -> tuple[Counts, Sample | None]:
+    """Even few matches can be slow to gather from a large table, as those of a rare phrase of common words are."""
+    if not (sample := matches.rough_sample):
+        return _count(matches.all()), None
+    if not matches.sample:
+        with suppress(SelectionError), time_limit(EXACT_TIME_LIMIT):
+            counts = _count(matches.all())
+            transaction.set_rollback(True)  # Or the short limit would hold for the caller's later queries.
+            return counts, None
+    return _count(sample.matches), sample
+
+
+def _count(listings: QuerySet[Listing]) -> Counts:
+    counts: Counts = {facet: Counter() for facet in FACETS}
     sql, parameters = listings.values(*_COLUMNS).query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(_COUNTS.format(matches=sql), [*parameters, list(TIED_TO_A_PLACE), MOST_VALUES])

@@ -63,8 +63,15 @@ class Matches:
     @cached_property
     def sample(self) -> Sample | None:
         """None if the matches are few enough to be counted."""
-        reads_words = any(isinstance(part, ReadsWords) for part in self.condition.parts())
-        size, rows = SAMPLE_SIZE_WITH_WORDS if reads_words else SAMPLE_SIZE, _rows_in_table()
+        sample = self.rough_sample
+        if sample and sample.hits >= FEWEST_HITS and sample.hits / sample.share > self._sample_size():
+            return sample
+        return None
+
+    @cached_property
+    def rough_sample(self) -> Sample | None:
+        """However few its hits are. None if the table is small."""
+        size, rows = self._sample_size(), _rows_in_table()
         if rows <= SMALL_TABLE * size:
             return None
         share = size / rows
@@ -72,8 +79,6 @@ class Matches:
         ordered = matches.order_by(*self.order.terms())
         first = list(ordered.values_list(Window(Count("*")), self.order.key(), "listed_at")[:HITS_KEPT])
         hits = first[0][0] if first else 0
-        if hits < FEWEST_HITS or hits / share <= size:
-            return None
         return Sample(matches, hits, [(key, date) for _, key, date in first if key is not None], share)
 
     def all(self) -> QuerySet[Listing]:
@@ -87,6 +92,10 @@ class Matches:
         if self.sample:
             return Total(self.sample.estimate(self.sample.hits), "about")
         return Total(self.all().count())
+
+    def _sample_size(self) -> int:
+        reads_words = any(isinstance(part, ReadsWords) for part in self.condition.parts())
+        return SAMPLE_SIZE_WITH_WORDS if reads_words else SAMPLE_SIZE
 
 
 def _rows_in_table() -> float:

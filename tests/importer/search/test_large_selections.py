@@ -13,7 +13,7 @@ from importer.listings.changes import backlog_after, changes_after, last_sequenc
 from importer.listings.models import Listing
 from importer.search import plan
 from importer.search.conditions import words
-from importer.search.results import matches
+from importer.search.results import facets, matches
 from importer.search.results.coverage import coverage
 from importer.search.selection import Selection
 from tests.filled import large_database
@@ -55,6 +55,7 @@ def filled(django_db_setup, django_db_blocker):
 def sampled(monkeypatch):
     monkeypatch.setattr(matches, "SAMPLE_SIZE", 150)
     monkeypatch.setattr(matches, "SAMPLE_SIZE_WITH_WORDS", 150)
+    monkeypatch.setattr(facets, "EXACT_TIME_LIMIT", "60s")
 
 
 def asked(query):
@@ -95,6 +96,18 @@ def test_estimates_say_that_they_are_estimates(sampled):
     assert asked("").total() == matches.Total(Listing.objects.active().count())
     busiest, _ = counts["source"][0]
     assert coverage(busiest).shares["company"] == 1
+
+
+def test_facets_that_are_slow_to_count_are_estimated_and_later_queries_keep_their_time(sampled, monkeypatch):
+    def dawdle(execute, sql, *arguments):
+        is_exact_count = "MATERIALIZED" in sql and "TABLESAMPLE" not in sql
+        return execute(f"SELECT pg_sleep(30); {sql}" if is_exact_count else sql, *arguments)
+
+    assert asked("country=IS").facets().is_exact
+    monkeypatch.setattr(facets, "EXACT_TIME_LIMIT", "300ms")
+    with connection.execute_wrapper(dawdle):
+        assert not asked("country=IS").facets().is_exact
+    assert connection.cursor().execute("SHOW statement_timeout").fetchone() == ("0",)
 
 
 @pytest.mark.parametrize("query", NARROW, ids=lambda query: re.sub(r"\d{4}-.*", "DAY", query))
