@@ -7,6 +7,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from scheduler.broker import redis_client, waking
+from scheduler.process.event_loop import close_database_thread_connection
 from tests.harness import Jobmill, server_urls, throwaway_servers
 
 hypothesis_settings.register_profile(
@@ -44,6 +45,8 @@ def django_db_setup(django_db_setup, django_db_blocker):
         with connection.cursor() as cursor:  # These servers are thrown away, so a commit need not last.
             cursor.execute("ALTER SYSTEM SET fsync = off")
             cursor.execute("SELECT pg_reload_conf()")
+    yield
+    close_database_thread_connection()  # Or the database could not be dropped.
 
 
 @pytest.fixture

@@ -10,13 +10,15 @@ from tests.dashboard.admin.records import furnish, rss, user
 
 WIDTHS = (375, 1280)
 # A list's table would scroll sideways within the page, and anything else would widen the page.
-# By the second frame, the page's scripts have heard of its new width.
+# The page's fonts and scripts may need some frames to settle at a new width.
 OVERFLOW = """async () => {
-    await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+    await document.fonts.ready;
     const tables = [...document.querySelectorAll("#result_list")];
-    return Math.max(
+    const excess = () => Math.max(
         document.documentElement.scrollWidth - innerWidth,
         ...tables.map(table => table.scrollWidth - table.closest(".jm-list").clientWidth));
+    for (let frame = 0; frame < 2 || (frame < 120 && excess() > 0); frame++) await new Promise(requestAnimationFrame);
+    return excess();
 }"""
 
 
