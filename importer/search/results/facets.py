@@ -57,13 +57,14 @@ def facets_of(matches: Matches) -> Facets:
 
 def _count_in_time(matches: Matches) -> tuple[Counts, Sample | None]:
     """Even few matches can be slow to gather from a large table, as those of a rare phrase of common words are."""
+    if sample := matches.sample:
+        return _count(sample.matches), sample
     if not (sample := matches.rough_sample):
         return _count(matches.all()), None
-    if not matches.sample:
-        with suppress(SelectionError), time_limit(EXACT_TIME_LIMIT):
-            counts = _count(matches.all())
-            transaction.set_rollback(True)  # Or the short limit would hold for the caller's later queries.
-            return counts, None
+    with suppress(SelectionError), time_limit(EXACT_TIME_LIMIT):
+        counts = _count(matches.all())
+        transaction.set_rollback(True)  # Or the short limit would hold for the caller's later queries.
+        return counts, None
     return _count(sample.matches), sample
 
 

@@ -45,6 +45,8 @@ pytestmark = pytest.mark.django_db
 def filled(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), transaction.atomic(), pytest.MonkeyPatch.context() as patch:
         patch.setattr(large_database, "DESCRIPTIONS", 20)
+        # A sample takes whole pages, so the dead rows of earlier tests would change it.
+        connection.cursor().execute("TRUNCATE feeds_listing, search_document CASCADE")
         large_database.fill(listings=LISTINGS, logs=1, tasks=1)
         connection.cursor().execute("ANALYZE feeds_listing, search_document")
         yield
