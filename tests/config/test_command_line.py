@@ -5,6 +5,8 @@ from config.help import COMMANDS
 from tests.harness import Jobmill, free_port
 from tests.publisher import item, rss
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def idle(tmp_path):

@@ -24,6 +24,7 @@ def test_only_what_the_proxies_appended_is_believed(rf, settings, proxies, forwa
     assert (seen["REMOTE_ADDR"], seen.get("HTTP_X_FORWARDED_FOR")) == (address, None)
 
 
+@pytest.mark.slow
 def test_djangos_deployment_check_is_clean_behind_tls(tmp_path):
     done = Jobmill(tmp_path).run(
         "check", "--deploy", "--fail-level", "WARNING", BEHIND_TLS="true", SECRET_KEY=""

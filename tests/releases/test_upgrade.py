@@ -101,6 +101,7 @@ def listings(jobmill):
     return {one["title"]: one for one in map(json.loads, jobmill.run("export_listings").stdout.splitlines())}
 
 
+@pytest.mark.servers
 def test_a_released_home_and_its_backup_open_whole_and_carry_on(release, server, tmp_path):
     env = {
         "SECRET_KEY": "",

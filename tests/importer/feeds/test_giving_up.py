@@ -15,9 +15,9 @@ def warnings():
 @pytest.mark.parametrize(("status", "days"), [(410, 1), (404, 7), (403, 30), (503, 30)])
 @pytest.mark.parametrize("kind", ["window", "snapshot"])
 def test_a_failing_feed_closes_its_listings_after_a_stated_time_and_reopens_them(
-    kind, status, days, wait, request
+    kind, status, days, wait, window, snapshot
 ):
-    board = request.getfixturevalue(kind)
+    board = window if kind == "window" else snapshot
     board.run(items(1, 2), ETag='"a"')
     board.answer(Reply(status=status))
     board.run()
