@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from django.core import exceptions
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -73,6 +74,11 @@ def _name(location: tuple[str | int, ...]) -> str:
     names = [step for step in location if isinstance(step, str)]
     # A body's location starts with "body" and the name of the route's argument.
     return names[:3][-1] if names[0] == "body" else names[-1]
+
+
+@api.exception_handler(exceptions.ValidationError)
+def _refused_change(request: HttpRequest, error: exceptions.ValidationError) -> HttpResponse:
+    return failure(" ".join(error.messages), 400)
 
 
 @api.exception_handler(SelectionError)

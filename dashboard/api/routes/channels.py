@@ -1,10 +1,7 @@
 """Channels: their settings and addresses. Their listings are at /jobs?channel=NAME."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from ninja import Body, Router
@@ -55,8 +52,7 @@ def list_channels(request: HttpRequest) -> HttpResponse:
 @router.post("/channels", response=schemas.answers(StoredChannel, 201), auth=requires("publish.add_channel"))
 def add_channel(request: HttpRequest, given: Body[NewChannel]) -> HttpResponse:
     """Add a channel. It is private unless `public` is true."""
-    with _refusing():
-        channel = operations.add(**given.model_dump(exclude_unset=True))
+    channel = operations.add(**given.model_dump(exclude_unset=True))
     location = reverse("rest:get_channel", args=[channel.name])
     return success(_as_json(request, channel, with_secret=not channel.public), 201, {"Location": location})
 
@@ -70,16 +66,14 @@ def get_channel(request: HttpRequest, name: str) -> HttpResponse:
 @router.patch("/channels/{name}", response=schemas.answers(StoredChannel), auth=MAY_CHANGE)
 def edit_channel(request: HttpRequest, name: str, given: Body[ChannelSettings]) -> HttpResponse:
     """Change the settings that are given. The others stay."""
-    with _refusing():
-        channel = operations.edit(_found(name).name, **given.model_dump(exclude_unset=True))
+    channel = operations.edit(_found(name).name, **given.model_dump(exclude_unset=True))
     return success(_as_json(request, channel))
 
 
 @router.post("/channels/{name}/secret", response=schemas.answers(StoredChannel), auth=MAY_CHANGE)
 def replace_channel_secret(request: HttpRequest, name: str) -> HttpResponse:
     """Make a new secret. The addresses that hold the old one stop working at once."""
-    with _refusing():
-        channel = operations.replace_secret(_found(name).name)
+    channel = operations.replace_secret(_found(name).name)
     return success(_as_json(request, channel, with_secret=True))
 
 
@@ -88,8 +82,7 @@ def replace_channel_secret(request: HttpRequest, name: str) -> HttpResponse:
 )
 def remove_channel(request: HttpRequest, name: str) -> HttpResponse:
     """Remove a channel. It is refused while a target pushes it."""
-    with _refusing():
-        operations.remove(_found(name).name)
+    operations.remove(_found(name).name)
     return success({"name": name})
 
 
@@ -97,14 +90,6 @@ def _found(name: str) -> Channel:
     if channel := Channel.objects.find(name):
         return channel
     raise HttpError(404, "No channel has this name")
-
-
-@contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise HttpError(400, " ".join(error.messages)) from None
 
 
 def _as_json(request: HttpRequest, channel: Channel, *, with_secret: bool = False) -> dict[str, Any]:

@@ -1,13 +1,9 @@
 """Companies: list, block and merge them. Any spelling names its company."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
-from ninja.errors import HttpError
 from pydantic import Field
 
 from dashboard.api import schemas
@@ -64,43 +60,31 @@ def list_companies(request: HttpRequest, filters: Query[CompanyFilters]) -> Http
 @router.post("/companies/block", response=schemas.answers(Company))
 def block_company(request: HttpRequest, company: CompanyName) -> HttpResponse:
     """Withdraw a company's listings from every reader, future ones too."""
-    with _changing():
-        operations.set_blocked(company.name, True, by=operator(request))
-    return _shown(company)
+    operations.set_blocked(company.name, True, by=operator(request))
+    return _once_applied(company)
 
 
 @router.post("/companies/unblock", response=schemas.answers(Company))
 def unblock_company(request: HttpRequest, company: CompanyName) -> HttpResponse:
     """Bring a company's listings back."""
-    with _changing():
-        operations.set_blocked(company.name, False)
-    return _shown(company)
+    operations.set_blocked(company.name, False)
+    return _once_applied(company)
 
 
 @router.post("/companies/merge", response=schemas.answers(Company))
 def merge_companies(request: HttpRequest, merger: Merger) -> HttpResponse:
     """Make other companies a part of this one. It is blocked if any of them was."""
-    with _changing():
-        operations.merge(merger.name, merger.others)
-    return _shown(merger)
+    operations.merge(merger.name, merger.others)
+    return _once_applied(merger)
 
 
 @router.post("/companies/unmerge", response=schemas.answers(Company))
 def unmerge_company(request: HttpRequest, company: CompanyName) -> HttpResponse:
     """Make a merged company its own again."""
-    with _changing():
-        operations.separate(company.name)
-    return _shown(company)
+    operations.separate(company.name)
+    return _once_applied(company)
 
 
-@contextmanager
-def _changing() -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise HttpError(400, " ".join(error.messages)) from None
+def _once_applied(company: CompanyName) -> HttpResponse:
     catch_up_for_request()
-
-
-def _shown(company: CompanyName) -> HttpResponse:
     return success(directory.named(company.name, may_be_new=True).as_json())

@@ -1,6 +1,5 @@
 """A listing's group with its evidence, splitting and joining, and what a feed adds to the others."""
 
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from ninja.errors import HttpError
@@ -57,10 +56,7 @@ def split_listing(request: HttpRequest, id: str) -> HttpResponse:
 @router.post("/jobs/{id}/join", response=GROUP)
 def join_listings(request: HttpRequest, id: str, joining: Joining) -> HttpResponse:
     """Put listings of different feeds in one group, whatever later imports say."""
-    try:
-        decisions.join({_visible(each).pk for each in (id, *joining.others)}, by=operator(request))
-    except ValidationError as error:
-        raise HttpError(400, " ".join(error.messages)) from None
+    decisions.join({_visible(each).pk for each in (id, *joining.others)}, by=operator(request))
     return _group(id)
 
 

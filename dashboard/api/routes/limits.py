@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Literal
 
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from ninja.errors import HttpError
@@ -53,15 +52,12 @@ def set_limit(request: HttpRequest, scope: Scope, name: str, limit: NewLimit) ->
     """Limit an actor or a queue across all workers, in place of any limit that it has."""
     if name not in counts.known_names(scope):
         raise HttpError(404, f"No {scope} has this name")
-    try:
-        stored = control.set_limit(
-            **{scope: name},
-            concurrency=limit.concurrency,
-            rate=limit.rate,
-            period=timedelta(seconds=limit.period_seconds or 1),
-        )
-    except ValidationError as error:
-        raise HttpError(400, " ".join(error.messages)) from None
+    stored = control.set_limit(
+        **{scope: name},
+        concurrency=limit.concurrency,
+        rate=limit.rate,
+        period=timedelta(seconds=limit.period_seconds or 1),
+    )
     return success(stored.as_json())
 
 

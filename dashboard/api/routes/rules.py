@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any, Self
 
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
@@ -69,10 +68,7 @@ def list_rules(request: HttpRequest) -> HttpResponse:
 def try_rule(request: HttpRequest, terms: RuleTerms) -> HttpResponse:
     """A dry run: how many of the active listings a rule would drop, and the newest of them."""
     rule = terms.put_into(Rule())
-    try:
-        rules.check(rule, with_name=False)
-    except ValidationError as error:
-        raise HttpError(400, " ".join(error.messages)) from None
+    rules.check(rule, with_name=False)
     with time_limit():
         dropped, active, examples = rule_effects.trial(rule)
     shown = [listing.as_json(private=True) for listing in examples]
@@ -91,8 +87,6 @@ def set_rule(request: HttpRequest, name: str, terms: RuleTerms) -> HttpResponse:
     rule = terms.put_into(_named(name) or Rule(name=name))
     try:
         rules.save(rule)
-    except ValidationError as error:
-        raise HttpError(400, " ".join(error.messages)) from None
     except IntegrityError:
         raise HttpError(409, "Another request has just added a rule with this name") from None
     status = 200 if catch_up_for_request() else 202
