@@ -9,15 +9,15 @@ from typing import Any
 
 import psutil
 from django.conf import settings
-from django.db import connection
 from pymongo import MongoClient
 
+from benchmarks.speed.imports import ITEMS
 from benchmarks.speed.stage import Stage, administer, table, wait_until
+from scheduler.store.sql import fetch_value
 from tests.filled.feed import write_feed, write_second_feed
 from tests.harness import ROOT, Jobmill
 from tests.releases.history import RELEASES, Released, unpack
 
-ITEMS = 20_000
 _IS_GROUPED = """
     SELECT count(*) FROM followers_position
     WHERE name = 'groups' AND cursor = (SELECT max(sequence) FROM feeds_listing)"""
@@ -48,11 +48,11 @@ def deferred_work(stage: Stage) -> None:
     runs: defaultdict[str, list[list[float]]] = defaultdict(list)
     for name, jobmill in _fresh_installations(stage):
         jobmill.start("rundramatiq", "--processes", 2)
-        wait_until(lambda: _number("SELECT count(*) FROM scheduler_worker") == 2)
+        wait_until(lambda: fetch_value("SELECT count(*) FROM scheduler_worker") == 2)
         _add_and_wait(jobmill, second, ITEMS // 5, has_groups=name == "today")
         runs[name].append(_add_and_wait(jobmill, board, ITEMS + ITEMS // 5, has_groups=name == "today"))
         if name == "today":
-            duplicates = _number("SELECT count(duplicate_of) FROM feeds_listing")
+            duplicates = fetch_value("SELECT count(duplicate_of) FROM feeds_listing")
     _report(("imported", "searchable", "grouped", "mirrored", "processor"), runs)
     print(f"\n{duplicates:,} of {ITEMS // 5:,} duplicates were found. The release has no groups.")
 
@@ -72,24 +72,25 @@ def _fresh_installations(stage: Stage) -> Iterator[tuple[str, Jobmill]]:
 def _add_and_wait(jobmill: Jobmill, path: Path, stored: int, *, has_groups: bool) -> list[float]:
     def is_imported() -> bool:
         return bool(
-            _number(
-                "SELECT count(*) FROM feeds_importlog WHERE status = 'success' AND source = %s", path.stem
+            fetch_value(
+                "SELECT count(*) FROM feeds_importlog WHERE status = 'success' AND source = %(name)s",
+                name=path.stem,
             )
         )
 
     def is_grouped() -> bool:
-        return is_imported() and (not has_groups or bool(_number(_IS_GROUPED)))
+        return is_imported() and (not has_groups or bool(fetch_value(_IS_GROUPED)))
 
     def is_mirrored() -> bool:
         if not is_grouped():
             return False
         is_duplicate = {"duplicateOf": {"$type": "string"}}
-        duplicates = _number("SELECT count(duplicate_of) FROM feeds_listing") if has_groups else 0
+        duplicates = fetch_value("SELECT count(duplicate_of) FROM feeds_listing") if has_groups else 0
         return jobs.estimated_document_count() == stored and jobs.count_documents(is_duplicate) == duplicates
 
     checks = {
         "imported": is_imported,
-        "searchable": lambda: is_imported() and _number("SELECT count(*) FROM search_document") == stored,
+        "searchable": lambda: is_imported() and fetch_value("SELECT count(*) FROM search_document") == stored,
         "grouped": is_grouped,
         "mirrored": is_mirrored,
     }
@@ -110,12 +111,6 @@ def _seconds_until_each(checks: Mapping[str, Callable[[], bool]]) -> list[float]
 
     wait_until(all_done)
     return [done[name] for name in checks]
-
-
-def _number(sql: str, *parameters: str) -> int:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return int(cursor.fetchone()[0])
 
 
 def _processor_seconds() -> float:
