@@ -90,7 +90,7 @@ def _from_opml(text: str) -> list[Entry]:
         # An outline with no address is a folder.
         if address := given.get("xmlurl") or given.get("url"):
             title = given.get("text") or given.get("title", "")
-            found.append((checked_address(cast(int, outline.sourceline), address), title))
+            found.append((checked_address(cast(int, outline.sourceline or 0), address), title))
     return _addresses(found)
 
 
