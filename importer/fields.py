@@ -93,7 +93,7 @@ def _worked_out(kind: Kind = Kind.TEXT, **options: Any) -> Any:
     return _field(kind, **{"stated_as": (), "correctable": False, **options})
 
 
-@dataclass(slots=True)
+@dataclass
 class ListingFields:
     """What is known of one listing, clean and safe to store. What is not known is None, or an empty list."""
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from hashlib import sha256
-from operator import attrgetter
 from typing import Any, Protocol
 
 import orjson
@@ -25,8 +24,6 @@ COLUMNS = (
     *("company_key", "title_key", "posting"),
 )
 
-_field_values = attrgetter(*FIELDS_BY_NAME)
-
 
 class Copy(Protocol):
     feed_name: str
@@ -39,21 +36,21 @@ def derive(
 ) -> Row:
     """The listing's COLUMNS. Give the copies oldest first. Raises BadItem if the leading one has no title."""
     open_copies = [copy for copy in copies if copy.is_open]
-    leader = leading_copy(copies, last_source)
+    leader = open_copies[0] if open_copies else leading_copy(copies, last_source)
     from_feed, changes_at = understand(leader.statement, {}, now)
     fields = understand(leader.statement, corrections, now).fields if corrections else from_feed
-    return dict(
-        zip(FIELDS_BY_NAME, _field_values(fields), strict=True),
-        source=leader.feed_name,
-        sources=[copy.feed_name for copy in open_copies or copies],
-        is_active=bool(open_copies),
-        feed_values={name: FIELDS_BY_NAME[name].to_json(getattr(from_feed, name)) for name in corrections},
-        match_key=match_key(from_feed),
-        derive_at=changes_at,
-        company_key=company_key(fields.company),
-        title_key=read_title(fields.title, fields.company, fields.location).key if fields.company else None,
-        posting=posting_of(fields.link, fields.apply_link),
-    )
+    title = read_title(fields.title, fields.company, fields.location) if fields.company else None
+    return vars(fields) | {
+        "source": leader.feed_name,
+        "sources": [copy.feed_name for copy in open_copies or copies],
+        "is_active": bool(open_copies),
+        "feed_values": {name: FIELDS_BY_NAME[name].to_json(getattr(from_feed, name)) for name in corrections},
+        "match_key": match_key(from_feed),
+        "derive_at": changes_at,
+        "company_key": company_key(fields.company),
+        "title_key": title.key if title else None,
+        "posting": posting_of(fields.link, fields.apply_link),
+    }
 
 
 def leading_copy(copies: Sequence[Copy], last_source: str) -> Copy:

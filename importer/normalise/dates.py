@@ -7,7 +7,8 @@ from datetime import UTC, datetime, time, timedelta, timezone
 from importer.normalise.monthnames import in_numbers
 
 _YEARS = range(1990, 2200)
-_MONTHS = {name: n for n, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)}  # noqa: SIM905
+_MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = {name: f"{number:02}" for number, name in enumerate(_MONTH_NAMES, 1)}
 _ZONE_HOURS = {
     "UT": 0, "UTC": 0, "GMT": 0, "Z": 0, "WET": 0,
     "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
@@ -43,7 +44,8 @@ def parse_date(text: str, date_format: str | None = None) -> datetime | None:
         moment = _parse(" ".join(text.split()), date_format)
         if moment is None or moment.year not in _YEARS:
             return None
-        return moment.astimezone(UTC).replace(microsecond=0) if moment.tzinfo else _as_utc(moment)
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return moment.replace(microsecond=0) if moment.microsecond else moment
     except (ValueError, ArithmeticError):
         return None
 
@@ -56,17 +58,13 @@ def parse_expiry(text: str, date_format: str | None = None) -> datetime | None:
     return moment.replace(hour=23, minute=59, second=59)
 
 
-def _as_utc(moment: datetime) -> datetime:
-    return moment.replace(tzinfo=UTC, microsecond=0)
-
-
 def _parse(text: str, date_format: str | None) -> datetime | None:
     if date_format:
         with suppress(ValueError):
             return datetime.strptime(text, date_format)  # noqa: DTZ007
     if (found := _RFC_822.fullmatch(text)) and (month := _MONTHS.get(found[2].lower())):
         day, _, year, clock, zone = found.groups()
-        moment = f"{year}-{month:02}-{day:0>2}T{clock}"
+        moment = f"{year}-{month}-{day.zfill(2)}T{clock}"
         if zone.isalpha():
             return datetime.fromisoformat(moment).replace(tzinfo=_ZONES.get(zone))
         return datetime.fromisoformat(moment + zone)

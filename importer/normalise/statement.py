@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from itertools import compress, repeat
+from itertools import compress
+from operator import itemgetter
 from typing import Any, Self
 
 from importer.errors import BadItem
@@ -18,6 +19,8 @@ _REFUSED_BY_POSTGRESQL = re.compile("[\0\ud800-\udfff]")
 _LINKS = [field.name for field in FIELDS if field.kind is Kind.LINK]
 _SETTINGS = ("default_company", "default_country", "date_format")
 _FINISHED = "fields"
+_UNSTATED = dict.fromkeys(RawListing._fields, "")
+_in_raw_order = itemgetter(*RawListing._fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,7 @@ class Statement:
         raw, context = item.raw, item.context
         if raw.fault:
             raise BadItem(mask_secrets(raw.fault, context.secrets))
-        values = dict(compress(zip(raw._fields, raw, strict=True), raw))
+        values = dict(zip(compress(raw._fields, raw), filter(None, raw), strict=True))
         values.pop("description", None)
         values["id" if raw.id else "source_id"] = item.source_id
         for name in _LINKS:
@@ -47,9 +50,9 @@ class Statement:
         for name in _SETTINGS:
             if setting := getattr(context, name):
                 values[name] = setting
-        for name, text in values.items():
-            if len(text) > _LONGEST_VALUE or not text.isprintable():
-                values[name] = _REFUSED_BY_POSTGRESQL.sub("", text[:_LONGEST_VALUE])
+        all_text = "".join(values.values())
+        if len(all_text) > _LONGEST_VALUE or not all_text.isprintable():
+            values = {name: _REFUSED_BY_POSTGRESQL.sub("", v[:_LONGEST_VALUE]) for name, v in values.items()}
         return cls(values, item.description)
 
     @classmethod
@@ -61,7 +64,7 @@ class Statement:
 
     def raw(self) -> RawListing:
         """Without the description. It is empty if the text was never kept."""
-        return RawListing._make(map(self.values.get, RawListing._fields, repeat("")))
+        return RawListing._make(_in_raw_order(_UNSTATED | self.values))
 
     def finished_fields(self) -> ListingFields | None:
         """What `of_fields` was given, if it made this statement."""

@@ -45,8 +45,15 @@ class Entry:
         listing = derive([CopyDraft(0, "", True, statement)], {}, now)
         expires_at = listing["expires_at"]
         listing["is_active"] = is_open = expires_at is None or expires_at > now
-        copy = {"key": item.key, "digest": item.digest, "is_open": is_open, "expires_at": expires_at}
-        return cls(listing, copy | {"grace_until": None, "said": statement.values})
+        copy = {
+            "key": item.key,
+            "digest": item.digest,
+            "is_open": is_open,
+            "expires_at": expires_at,
+            "grace_until": None,
+            "said": statement.values,
+        }
+        return cls(listing, copy)
 
     @property
     def statement(self) -> Statement:

@@ -185,6 +185,8 @@ def _label_from_above(figure: Figure, offer: Offer, above: Iterator[str]) -> Lab
 def _best(candidates: list[_Candidate], country: str | None) -> Offer | None:
     if not candidates:
         return None
+    if len(candidates) == 1:
+        return candidates[0].offer
     highest = max(candidate.label for candidate in candidates)
     offers = [candidate.offer for candidate in candidates if candidate.label == highest]
     local = units.local_currency(country)

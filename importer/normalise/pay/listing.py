@@ -14,6 +14,7 @@ from importer.reading.raw import RawListing
 
 _AMOUNTS = ("salary_min", "salary_max")
 _PARTS = (*_AMOUNTS, "salary_currency", "salary_period")
+_CORRECTABLE = frozenset(("salary", *_PARTS))
 
 
 def settle_pay(
@@ -31,9 +32,9 @@ def settle_pay(
         offer = _from_feed(fields, raw, country)
     else:
         origin, offer = "text", pay_in_advert(fields.title, prose, country)
-        if offer:
-            offer = offer._replace(currency=offer.currency or fields.salary_currency)
-        elif corrected:
+        if offer and not offer.currency and fields.salary_currency:
+            offer = offer._replace(currency=fields.salary_currency)
+        elif corrected and not offer:
             offer = _from_feed(fields, raw, country)
 
     for name, value in zip(_PARTS, offer[:4] if offer else (None,) * 4, strict=True):
@@ -44,7 +45,7 @@ def settle_pay(
         for name in set(_AMOUNTS).difference(corrected):
             setattr(fields, name, None)
 
-    if any(name in corrected for name in ("salary", *_PARTS)):
+    if not _CORRECTABLE.isdisjoint(corrected):
         origin = "correction"
     fields.salary_origin = origin if fields.salary_min or fields.salary_max else None
     times = offer.times_a_year if offer and not offer.period else None
@@ -54,8 +55,9 @@ def settle_pay(
 
 
 def _feed_has_amounts(fields: ListingFields, raw: RawListing, corrected: Collection[str]) -> bool:
-    if any(getattr(fields, name) for name in _AMOUNTS if name not in corrected):
-        return True
+    for name in _AMOUNTS:
+        if name not in corrected and getattr(fields, name):
+            return True
     # The feed's amounts may lie under a correction, or in a text that an earlier release could not read.
     return any(read_salary(fields.salary, raw.salary_min, raw.salary_max, "", "")[:2])
 
@@ -71,9 +73,7 @@ def _from_feed(fields: ListingFields, raw: RawListing, country: str | None) -> O
     sign, has_unit = _wording(fields.salary or "", raw.salary_min[:50] or raw.salary_max[:50])
     sign = raw.salary_currency.strip().lower() or sign
     period = raw.salary_period[:50].strip()
-    return completed(
-        offer._replace(sign=sign), country, f"{fields.salary} {period}", has_unit or bool(period)
-    )
+    return completed(Offer(*offer[:4], sign), country, f"{fields.salary} {period}", has_unit or bool(period))
 
 
 def _from_corrected_text(fields: ListingFields, country: str | None) -> Offer | None:

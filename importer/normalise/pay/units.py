@@ -43,6 +43,7 @@ _SHARED_SIGNS = {
     "$": _DOLLARS, "dollars": _DOLLARS, "¥": "JPY CNY", "元": "CNY TWD", "kr": "SEK NOK DKK ISK",
     "rs": "INR PKR LKR NPR", "rs.": "INR PKR LKR NPR",
 }  # fmt: skip
+_WRITTEN_WITH = {(code, sign) for sign, codes in _SHARED_SIGNS.items() for code in codes.split()}
 _UNLISTED_PERIODS = {
     26: re.compile(r"(?i)\bbi[- _]?week|fortnight|(?:every|per) (?:two|2|other) weeks?"),
     24: re.compile(r"(?i)\bsemi[- _]?month|twice (?:a|per) month"),
@@ -66,7 +67,7 @@ def currency_of_sign(
 
 
 def is_written_with(currency: str | None, sign: str | None) -> bool:
-    return currency in _SHARED_SIGNS.get(sign or "", "").split()
+    return (currency, sign) in _WRITTEN_WITH
 
 
 def local_currency(country: str | None) -> str | None:
@@ -103,7 +104,8 @@ def yearly(amount: Decimal | None, times_a_year: int | None, currency: str | Non
         return None
     scale = _CLEARLY_YEARLY.get(currency or "")
     least, most = (scale // 50, scale * 400) if scale else (0, _LARGEST_STORED)
-    return amount * times_a_year if least <= amount * times_a_year <= most else None
+    a_year = amount * times_a_year
+    return a_year if least <= a_year <= most else None
 
 
 def payments_a_year(text: str) -> int | None:

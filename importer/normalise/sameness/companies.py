@@ -22,7 +22,8 @@ def company_key(name: str | None) -> str | None:
         del words[0]
     while size := _legal_form_at_end(words):
         del words[-size:]
-    return "".join(filter(_is_part_of_word, "".join(words)))[:KEY_LENGTH] or None
+    key = "".join(words)
+    return (key if key.isalnum() else "".join(filter(_is_part_of_word, key)))[:KEY_LENGTH] or None
 
 
 def _is_part_of_word(character: str) -> bool:

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from urllib.parse import unquote
 
+from importer.normalise.prose import Cues
+
 _UUID = r"([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})"
 _PART = r"[^/?#&]+"
 _TENANT = r"(?<![\w-])([\w-]{1,63})"
@@ -51,13 +53,17 @@ _BOARDS = (
     ("indeed.", "indeed", r"\bindeed\.[a-z.]+/[^#]*[?&]v?jk=([\da-f]{16})"),
 )
 BOARDS = frozenset(platform for _, platform, _ in _BOARDS)
+_PLATFORMS = (*_HIRING_SYSTEMS, *_BOARDS)
+_CUES = Cues(*(cue for cue, _, _ in _PLATFORMS))
 _compiled = cache(re.compile)
 
 
 def posting_of(*links: str | None) -> str | None:
     """Such as "greenhouse:4012345". A hiring system's id comes before a board's."""
-    text = " #".join(unquote(link) for link in links if link).lower()
-    for cue, platform, pattern in (*_HIRING_SYSTEMS, *_BOARDS):
+    text = unquote(" #".join(filter(None, links))).lower()
+    if not _CUES.positions(text.encode(errors="replace")):
+        return None
+    for cue, platform, pattern in _PLATFORMS:
         if cue in text and (found := _compiled(pattern).search(text)):
             posting = f"{platform}:{'/'.join(found.groups())}"
             # Decoding may have made characters that cannot be stored.

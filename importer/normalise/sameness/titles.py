@@ -66,8 +66,7 @@ class Title(NamedTuple):
     @property
     def key(self) -> int:
         """Of the letters in any order, so that "Front End" finds "Frontend". It only finds candidates."""
-        letters = "".join(sorted("".join(self.words))).encode()
-        return int.from_bytes(blake2b(letters, digest_size=8).digest(), signed=True)
+        return _key_of_letters(self.words)
 
 
 def read_title(title: str, company: str | None, location: str | None) -> Title:
@@ -77,14 +76,13 @@ def read_title(title: str, company: str | None, location: str | None) -> Title:
     employer, located = company_key(company), _words_of_location(location or "")
     for part in _parts(title):
         if part.is_aside:
-            terms |= _TERMS.intersection(part.words)
+            terms.update(term.removesuffix("time") for term in _TERMS.intersection(part.words))
         elif located.issuperset(part.words) or (words and _may_name_a_place(part.text)):
             if not _names(employer, part):
                 places.append(part.text)
         elif not _names(employer, part):
             words += part.words
-    stated_terms = frozenset(term.removesuffix("time") for term in terms)
-    return Title(tuple(words) or words_of(title) or (title,), stated_terms, tuple(places))
+    return Title(tuple(words) or words_of(title) or (title,), frozenset(terms), tuple(places))
 
 
 def words_of(text: str) -> tuple[str, ...]:
@@ -98,8 +96,15 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=5_000)
+def _key_of_letters(words: tuple[str, ...]) -> int:
+    letters = "".join(sorted("".join(words))).encode()
+    return int.from_bytes(blake2b(letters, digest_size=8).digest(), signed=True)
+
+
 class _Part(NamedTuple):
     text: str
+    initial: str
     words: tuple[str, ...]
     is_aside: bool
 
@@ -108,16 +113,14 @@ class _Part(NamedTuple):
 def _parts(title: str) -> tuple[_Part, ...]:
     texts = _BETWEEN_PARTS.split(_ADDED.sub(" ", REQUISITION.sub(" ", title)))
     parts = ((text.strip(), words_of(text)) for text in texts)
-    return tuple(_Part(text, words, _ASIDE.issuperset(words)) for text, words in parts if words)
+    return tuple(
+        _Part(text, fold(text[:1]), words, _ASIDE.issuperset(words)) for text, words in parts if words
+    )
 
 
 def _names(employer: str | None, part: _Part) -> bool:
     # Most parts are told from the company by their first letter, which spares making a key of them.
-    return (
-        bool(employer)
-        and fold(part.text[:1]) in (str(employer)[0], "t")
-        and company_key(part.text) == employer
-    )
+    return employer is not None and part.initial in (employer[0], "t") and company_key(part.text) == employer
 
 
 @lru_cache(maxsize=5_000)

@@ -54,6 +54,7 @@ def workplace_in_location(location: str) -> str | None:
     return _only(_named(_words(location)))
 
 
+@lru_cache(maxsize=4096)
 def workplace_in_title(title: str) -> str | None:
     words = title.lower()
     if not _TITLE_CUE.search(words):

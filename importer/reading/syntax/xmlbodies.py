@@ -32,7 +32,8 @@ class Bodies:
         copied = end = 0
         while found := _BODY.search(chunk, end):
             start = found.end()
-            end = chunk.find(b"]]>", start)
+            # One byte is found many times as fast as three, and a body seldom has an earlier bracket.
+            end = chunk.find(b"]]>", chunk.find(b"]", start))
             if end < 0:
                 break
             if end - start >= _SHORTEST:

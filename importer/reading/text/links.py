@@ -1,6 +1,7 @@
 """Links: how they are resolved, stored and compared."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, urljoin
 
 LINK_LENGTH = 2000
@@ -41,8 +42,14 @@ def without_tracking(url: str) -> str:
         return url
     address, hash_sign, fragment = url.partition("#")
     path, _, query = address.partition("?")
-    query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(f"&{pair}"))
+    query = _untracked_query(query)
     return path + (query and f"?{query}") + hash_sign + fragment
+
+
+# A feed puts the same tracking on all of its links.
+@lru_cache(maxsize=16)
+def _untracked_query(query: str) -> str:
+    return "&".join(pair for pair in query.split("&") if not _TRACKING.match(f"&{pair}"))
 
 
 def canonical_link(url: str) -> str:

@@ -6,6 +6,7 @@ import unicodedata
 from functools import lru_cache
 
 SHORT_TEXT_LENGTH = 500
+_USUAL_LENGTH = 100
 
 # A terminal's colour code is removed whole, or "[32m" would be left.
 _UNSTORABLE = re.compile(
@@ -43,6 +44,10 @@ def plain_text(text: str, length: int = SHORT_TEXT_LENGTH) -> str | None:
     """A field as a reader should see it: one line with no tags, entities or garbled accents."""
     if not text:
         return None
+    return (_plain_recent if len(text) <= _USUAL_LENGTH else _plain)(text, length)
+
+
+def _plain(text: str, length: int) -> str | None:
     text = text[: 10 * length]
     if "&" in text:
         # Twice, because WordPress escapes values that are already escaped.
@@ -52,6 +57,10 @@ def plain_text(text: str, length: int = SHORT_TEXT_LENGTH) -> str | None:
     if "<" in text and MARKUP.search(text):
         text = unescape(_TAG.sub("", _BREAK.sub(" <", _UNSTORABLE.sub("", text))))
     return one_line(text, length) or None
+
+
+# A feed repeats its companies, places and categories.
+_plain_recent = lru_cache(maxsize=8192)(_plain)
 
 
 def unescape(text: str) -> str:
