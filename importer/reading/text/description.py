@@ -4,10 +4,9 @@ import html
 import re
 from functools import lru_cache
 
-import nh3
-
 from importer.errors import BadItem
 from importer.reading.text.plain import MARKUP, unescape
+from importer.reading.text.sanitiser import sanitiser
 from importer.reading.text.simplifying import GROWS_TOO_MUCH, MOST_GROWTH, simplified
 
 _CONTROLS = bytes([*(code for code in range(32) if code not in b"\t\n\r"), 127])
@@ -15,7 +14,6 @@ _CONTROLS = bytes([*(code for code in range(32) if code not in b"\t\n\r"), 127])
 _HIGH_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]")
 _BLOCK = re.compile(r"<(?:p|br|div|li|h[1-6]|table|pre|blockquote)\b")
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_SCHEMES = {"http", "https", "mailto", "tel"}
 # Within both of these, no markup can keep the sanitiser busy for long. Past them, it is simplified first.
 _USUAL_LENGTH = 32_000
 _USUAL_TAGS = 600
@@ -65,7 +63,7 @@ _clean_recent = lru_cache(maxsize=64)(_clean)
 def _sanitised(markup: str, base_url: str) -> str:
     if len(markup) > _USUAL_LENGTH or markup.count("<") > _USUAL_TAGS:
         markup = simplified(markup)
-    cleaned = _sanitiser(base_url).clean(markup)
+    cleaned = sanitiser(base_url)(markup)
     if len(cleaned) > MOST_GROWTH * len(markup) + 1000:
         raise BadItem(GROWS_TOO_MUCH)
     return cleaned
@@ -87,12 +85,3 @@ def _as_html(text: str) -> str:
     text = unescape(text)
     # Plain text is often escaped twice: once by its editor, and once by the template that wrote the feed.
     return text if MARKUP.search(text) else text_to_html(unescape(text))
-
-
-@lru_cache(maxsize=64)
-def _sanitiser(base_url: str) -> nh3.Cleaner:
-    try:
-        return nh3.Cleaner(url_schemes=_SCHEMES, url_relative=("rewrite_with_base", base_url))
-    except ValueError:
-        # With no usable base, a relative link would point into the site that shows the listing.
-        return nh3.Cleaner(url_schemes=_SCHEMES, url_relative="deny")

@@ -8,10 +8,10 @@ tokeniser does none of these, so it goes first. Only the sanitiser makes the res
 from collections.abc import Mapping
 from html import escape
 
-import nh3
 from lxml import etree
 
 from importer.errors import BadItem
+from importer.reading.text.sanitiser import ATTRIBUTES, ATTRIBUTES_OF_ANY_TAG, TAGS, TAGS_WITHOUT_TEXT
 
 MOST_GROWTH = 20
 GROWS_TOO_MUCH = (
@@ -21,10 +21,8 @@ GROWS_TOO_MUCH = (
 _DEEPEST = 256
 _MOST_ATTRIBUTES = 1000
 _WITHOUT_END_TAG = {"area", "br", "col", "hr", "img", "wbr"}
-_WITHOUT_TEXT = {"script", "style"}
 # The tags that a browser opens again, if a block ends while they are open.
 _REOPENED = {"a", "b", "code", "em", "i", "s", "small", "strike", "strong", "tt", "u"}
-_ATTRIBUTES_OF_ANY_TAG = {"lang", "title"}
 
 
 def simplified(markup: str) -> str:
@@ -52,7 +50,7 @@ class _Writer:
                 f"A tag of the description has more than the limit of {_MOST_ATTRIBUTES:,} attributes."
             )
         reopened = self._open[-1][1]
-        if tag in nh3.ALLOWED_TAGS:
+        if tag in TAGS:
             self._allowance -= sum(map(len, reopened))
             if self._allowance < 0:
                 raise BadItem(GROWS_TOO_MUCH)
@@ -63,11 +61,11 @@ class _Writer:
 
     def end(self, tag: str) -> None:
         self._open.pop()
-        if tag in nh3.ALLOWED_TAGS and tag not in _WITHOUT_END_TAG:
+        if tag in TAGS and tag not in _WITHOUT_END_TAG:
             self.pieces.append(f"</{tag}>")
 
     def data(self, text: str) -> None:
-        if self._open[-1][0] not in _WITHOUT_TEXT:
+        if self._open[-1][0] not in TAGS_WITHOUT_TEXT:
             self.pieces.append(escape(text, quote=False))
 
     def close(self) -> None:
@@ -75,10 +73,10 @@ class _Writer:
 
 
 def _start_tag(tag: str, attributes: Mapping[str, str]) -> str:
-    allowed = nh3.ALLOWED_ATTRIBUTES.get(tag, ())
+    allowed = ATTRIBUTES.get(tag, ())
     kept = (
         f' {name}="{escape(value)}"'
         for name, value in attributes.items()
-        if name in allowed or name in _ATTRIBUTES_OF_ANY_TAG
+        if name in allowed or name in ATTRIBUTES_OF_ANY_TAG
     )
     return f"<{tag}{''.join(kept)}>"

@@ -63,18 +63,24 @@ def test_a_feed_is_refused_with_the_limit(content, mapping, message):
     ("description", "message"),
     [
         (f'<p><a href="https://example.com/{"x" * 50_000}">' + "<p>y" * 990, "20 times its size"),
-        (f'<p><a href="https://example.com/{"x" * 5_000}">' + "<p>y" * 500, "20 times its size"),
         (f'<p><a title="{"x" * 50_000}">' + "<div>y</div>" * 5000, "20 times its size"),
         (f"<p {attributes(270_000)}>y", "limit of"),
         (f"<p {attributes(100_000)}>y", "1,000 attributes"),
         (f'<p><!-- <a x=" --><b {attributes(100_000)}>"', "1,000 attributes"),
     ],
-    ids=["long link", "short link", "closed blocks", "too large", "attributes", "after a comment"],
+    ids=["long link", "closed blocks", "too large", "attributes", "after a comment"],
 )
 def test_a_costly_description_fails_alone(description, message):
     result = read(rss(item("Costly", description=f"<![CDATA[{description}]]>"), item()))
     assert titles(result) == ["Cook"]
     assert message in result.failed[0].reason
+
+
+def test_a_link_that_is_left_open_is_not_copied_into_every_paragraph():
+    markup = f'<p><a href="https://example.com/{"x" * 5_000}">' + "<p>y" * 500
+    cleaned = clean_description(markup, "")
+    assert cleaned.count("y</a>") == 500
+    assert len(cleaned) < 5 * len(markup)
 
 
 def test_tags_that_only_the_sanitiser_would_see_are_never_shown_to_it():
