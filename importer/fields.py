@@ -13,8 +13,6 @@ from typing import Any
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
-from scheduler.process.console import json_value
-
 JOB_TYPES = ("Full-time", "Part-time", "Contract", "Temporary", "Internship", "Volunteer", "Other")
 SALARY_PERIODS = ("hour", "day", "week", "month", "year")
 SALARY_ORIGINS = ("feed", "text", "correction")
@@ -170,4 +168,7 @@ WIRE_NAMES = {field.name: field.public_name for field in FIELDS}
 
 def wire_fields(listing: object) -> dict[str, object]:
     """The JSON-ready form of any object that has the attributes of ListingFields, private fields included."""
+    # Imported here, since it loads Django, which an import's helper process does without.
+    from scheduler.process.console import json_value
+
     return {wire: json_value(getattr(listing, name)) for name, wire in WIRE_NAMES.items()}

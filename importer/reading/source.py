@@ -33,7 +33,7 @@ __all__ = ["PARSER_VERSION", "Item", "Reading", "Source", "discover", "open_feed
 
 # Raise this when a change to a format or a platform should make every feed read its items again.
 PARSER_VERSION = 2
-_BATCH_BYTES = 8 * MB
+_BATCH_BYTES = 3 * MB
 
 Look = Callable[[Document], None]
 

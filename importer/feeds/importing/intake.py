@@ -1,9 +1,8 @@
 """Takes a fetched feed's items into the store, reading only those that are new or changed."""
 
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import starmap
@@ -12,23 +11,28 @@ from typing import Any
 from django.dispatch import Signal
 from django.utils import timezone
 
-from importer.errors import BadItem, FeedError
+from importer.errors import FeedError
 from importer.feeds import history
 from importer.feeds.importing import closing
+from importer.feeds.importing.helper import Helper
 from importer.feeds.importing.keys import StoredKeys
 from importer.feeds.importing.left_out import Sieve
 from importer.feeds.importing.readahead import read_ahead
 from importer.feeds.importing.strangers import Strangers
 from importer.feeds.models import Feed, ImportLog
 from importer.http.limits import MB
-from importer.listings.store.batch import Entry, store_entries
+from importer.listings.entries import PackedEntry, Packing
+from importer.listings.store.batch import store_packed
 from importer.listings.store.lock import listings_lock
 from importer.reading.item import Item
 from importer.reading.source import Reading
 from scheduler.running import fenced, report_progress
 
 BATCH = 500
-_SHARE = 50
+# With fewer items to read than this, a helper process would cost more time to start than it saves.
+HELPED_FROM = 5_000
+# So many batches are parsed while the helper starts, which keeps both cores at work.
+AHEAD = 16
 
 # For a progress bar in the importing process. Others read the progress from the task.
 progressed = Signal()
@@ -37,10 +41,13 @@ progressed = Signal()
 @dataclass
 class Batch:
     counts: Counter[str] = field(default_factory=Counter)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[PackedEntry] = field(default_factory=list)
     filtered: list[bytes] = field(default_factory=list)  # Only the keys that the feed has a copy of.
     unreadable: list[bytes] = field(default_factory=list)  # Likewise.
     failures: list[dict[str, Any]] = field(default_factory=list)
+    # The keys that may be new ones of stored jobs, each with the key that its item has without its id.
+    strangers: dict[bytes, bytes] = field(default_factory=dict)
+    progress: tuple[int, int] | None = None  # The reading's, when the batch had been parsed.
 
 
 class Intake:
@@ -51,6 +58,8 @@ class Intake:
         self.now = now
         self.read_any = False
         self._stored = StoredKeys(feed)
+        self._helper = Helper()
+        self._unread = 0
         self._sieve = Sieve(reading.source.rules)
         self.present_before = self._stored.present
         # Under other settings, or another version of Jobmill, the same job may have another key.
@@ -59,10 +68,10 @@ class Intake:
 
     def run(self) -> None:
         with self._strangers or nullcontext():
-            # The next batch is read while PostgreSQL stores this one.
-            with read_ahead(starmap(self._read, self._unread_items())) as batches:
-                for batch in batches:
-                    self._store(batch)
+            # A thread parses ahead and the helper derives, while PostgreSQL stores the batches before.
+            with self._helper, read_ahead(starmap(self._submit, self._unread_items()), AHEAD) as submitted:
+                for batch, packing in submitted:
+                    self._store(self._completed(batch, packing()))
             if self._strangers:
                 for entries in self._strangers.reidentified(self.feed, self._stored, self.now):
                     self._store(Batch(entries=entries))
@@ -100,24 +109,23 @@ class Intake:
         if unread or batch.counts:
             yield unread, batch
 
-    def _read(self, items: list[Item], batch: Batch) -> Batch:
-        _sanitise_in_threads(items)
-        newcomers = []
-        for item in items:
-            try:
-                entry = Entry.read(item, self.now)
-            except BadItem as error:
-                batch.failures.append(
-                    {"sourceId": item.source_id, "reason": str(error), "jobData": item.excerpt()}
-                )
-                batch.unreadable += [item.key] * self._stored.was_missing(item.key)
-                continue
-            if self._strangers and self._stored.is_new(item.key):
-                newcomers.append((entry, item.key_without_id))
-            else:
-                batch.entries.append(entry)
-        if self._strangers and newcomers:
-            self._strangers.add(newcomers)
+    def _submit(self, items: list[Item], batch: Batch) -> tuple[Batch, Callable[[], Packing]]:
+        if self._strangers:
+            batch.strangers = {i.key: i.key_without_id for i in items if self._stored.is_new(i.key)}
+        self._unread += len(items)
+        done, total = batch.progress = self.reading.progress()
+        # The rest of the feed is taken to have the same share of items to read.
+        if self._unread * (total - done) >= HELPED_FROM * max(done, 1):
+            self._helper.start()
+        return batch, self._helper.submit(items, self.now)
+
+    def _completed(self, batch: Batch, packing: Packing) -> Batch:
+        batch.entries = [entry for entry in packing.entries if entry.key not in batch.strangers]
+        if self._strangers and batch.strangers:
+            waiting = (entry for entry in packing.entries if entry.key in batch.strangers)
+            self._strangers.add([(entry, batch.strangers[entry.key]) for entry in waiting])
+        batch.failures = list(packing.failures.values())
+        batch.unreadable = list(filter(self._stored.was_missing, packing.failures))
         batch.counts["failed"] = len(batch.failures)
         return batch
 
@@ -127,7 +135,7 @@ class Intake:
             self._write(batch)
         else:
             history.count(self.log, batch.counts, batch.failures)
-        (done, total), text = self.reading.progress(), f"{self.log.total_fetched:,} items"
+        (done, total), text = batch.progress or self.reading.progress(), f"{self.log.total_fetched:,} items"
         report_progress(done, total, text)
         progressed.send(self.feed, done=done, total=total, text=text)
 
@@ -142,23 +150,10 @@ class Intake:
                 format_name=self.reading.format_name,
             ):
                 raise FeedError("The feed was removed during its import.")
-            batch.counts.update(store_entries(self.feed, batch.entries))
+            batch.counts.update(store_packed(self.feed, batch.entries))
             if batch.filtered:
                 batch.counts["closed"] += closing.withdraw(self.feed, batch.filtered, self.now)
             if batch.unreadable:
                 closing.note_present(self.feed, batch.unreadable)
             history.count(self.log, batch.counts, batch.failures)
             history.save(self.log, timezone.now())
-
-
-def _sanitise_in_threads(items: list[Item]) -> None:
-    """nh3 releases the GIL, so two threads halve its time, provided that no other Python code runs meanwhile."""
-
-    def sanitise(start: int) -> None:
-        for item in items[start : start + _SHARE]:
-            with suppress(BadItem):  # It is raised again when the item is normalised.
-                item.description  # noqa: B018
-
-    if len(items) > _SHARE:
-        with ThreadPoolExecutor(2, "sanitiser") as threads:
-            list(threads.map(sanitise, range(0, len(items), _SHARE)))

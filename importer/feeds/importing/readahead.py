@@ -11,12 +11,12 @@ DEPTH = 2
 
 
 @contextmanager
-def read_ahead(values: Iterator[Value]) -> Iterator[Iterator[Value]]:
+def read_ahead(values: Iterator[Value], depth: int = DEPTH) -> Iterator[Iterator[Value]]:
     """The same values, none of which may be None. An error is raised in its turn."""
     thread = ThreadPoolExecutor(1, "reader")
 
     def in_turn() -> Iterator[Value]:
-        coming = deque(thread.submit(next, values, None) for _ in range(DEPTH))
+        coming = deque(thread.submit(next, values, None) for _ in range(depth))
         while (value := coming.popleft().result()) is not None:
             coming.append(thread.submit(next, values, None))
             yield value

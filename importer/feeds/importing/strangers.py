@@ -11,17 +11,19 @@ from datetime import datetime
 from tempfile import TemporaryFile
 from typing import Self
 
+import orjson
+
 from importer.feeds.importing.keys import StoredKeys
 from importer.feeds.models import Feed
 from importer.listings.derivation import match_key
+from importer.listings.entries import PackedEntry
 from importer.listings.store import queries
-from importer.listings.store.batch import Entry
 from importer.listings.store.drafts import stated_by
 from importer.listings.store.lock import listings_lock
 
 _BATCH = 500
 # An item's entry, and the key that it would have without its id.
-Stranger = tuple[Entry, bytes]
+Stranger = tuple[PackedEntry, bytes]
 
 
 class Strangers:
@@ -37,7 +39,7 @@ class Strangers:
         pickle.dump(strangers, self._file)
         self._batches += 1
 
-    def reidentified(self, feed: Feed, stored: StoredKeys, now: datetime) -> Iterator[list[Entry]]:
+    def reidentified(self, feed: Feed, stored: StoredKeys, now: datetime) -> Iterator[list[PackedEntry]]:
         """The entries in batches, each after its old copy, if it has one, has been given its key."""
         if not self._batches:
             return
@@ -47,11 +49,11 @@ class Strangers:
             strangers: list[Stranger] = pickle.load(self._file)
             with listings_lock():
                 # A closed copy may have the new key already.
-                known = queries.listings_by_key(feed.pk, [entry.copy["key"] for entry, _ in strangers])
+                known = queries.listings_by_key(feed.pk, [entry.key for entry, _ in strangers])
                 moves = [
-                    {"old": old, "new": entry.copy["key"]}
+                    {"old": old, "new": entry.key}
                     for entry, key_without_id in strangers
-                    if entry.copy["key"] not in known and (old := gone.take(entry, key_without_id))
+                    if entry.key not in known and (old := gone.take(entry, key_without_id))
                 ]
                 queries.change_keys(feed.pk, moves)
             yield [entry for entry, _ in strangers]
@@ -68,9 +70,9 @@ class _GoneCopies:
                 likeness = match_key(fields) or (fields.title, fields.company, fields.location)
                 self._by_likeness[likeness].append(key)
 
-    def take(self, entry: Entry, key_without_id: bytes) -> bytes | None:
-        listing = entry.listing
-        likeness = listing["match_key"] or (listing["title"], listing["company"], listing["location"])
+    def take(self, entry: PackedEntry, key_without_id: bytes) -> bytes | None:
+        listing = orjson.loads(entry.listing)
+        likeness = entry.match_key or (listing["title"], listing.get("company"), listing.get("location"))
         for key in (key_without_id, *self._by_likeness.get(likeness, ())):
             if key in self._untaken:
                 self._untaken.remove(key)

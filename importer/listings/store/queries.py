@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-import orjson
 from django.db import connection
 from psycopg.adapt import Dumper
 
 from importer.listings.derivation import COLUMNS, Row
+from importer.listings.entries import as_json
 
 CHANGED = "sequence = nextval('feeds_change_sequence'), updated_at = statement_timestamp()"
 
@@ -27,7 +27,7 @@ class _ListAsJson(Dumper):
     """Sends a list of rows as one JSON text."""
 
     def dump(self, rows: list[Row]) -> bytes:
-        return orjson.dumps(rows, default=_literal)
+        return as_json(rows)
 
     def quote(self, rows: list[Row]) -> bytes:
         # Dollar quotes spare both ends the escaping of megabytes. With each "$" escaped, nothing can close them.
@@ -39,10 +39,6 @@ def _rows(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
         cursor.adapters.register_dumper(list, _ListAsJson)
         cursor.execute(sql, parameters)
         return cursor.fetchall() if cursor.description else []
-
-
-def _literal(value: object) -> str:
-    return rf"\x{value.hex()}" if isinstance(value, bytes) else str(value)
 
 
 def hash_array(hashes: Iterable[bytes]) -> str:

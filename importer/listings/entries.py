@@ -1,0 +1,120 @@
+"""What an import hands to the store for one item. It is pure, so it is made before the lock is taken."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple, Self
+
+import orjson
+
+from importer.errors import BadItem
+from importer.fields import ListingFields
+from importer.listings.derivation import Row, derive
+from importer.normalise.statement import Statement
+from importer.reading.item import Item
+
+
+class PackedEntry(NamedTuple):
+    """An entry in the form that PostgreSQL is sent, which is also quick to pass between processes."""
+
+    key: bytes
+    match_key: bytes | None
+    is_open: bool
+    # Each row as JSON. The description is most of the bytes, so it stays apart, where nothing has to parse it.
+    listing: bytes
+    copy: bytes
+    description: bytes | None
+
+    def copy_row(self) -> Row:
+        row = orjson.loads(self.copy)
+        return {
+            "key": self.key,
+            "digest": row["digest"] and bytes.fromhex(row["digest"].removeprefix(r"\x")),
+            "is_open": self.is_open,
+            "expires_at": row["expires_at"] and datetime.fromisoformat(row["expires_at"]),
+            "grace_until": None,
+            "said": row["said"],
+        }
+
+    def statement(self) -> Statement:
+        description = None if self.description is None else self.description.decode()
+        return Statement(orjson.loads(self.copy)["said"], description)
+
+
+@dataclass(slots=True)
+class Entry:
+    """The rows of an item's listing and copy, if no other feed has the job. Most items are such."""
+
+    listing: Row
+    copy: Row
+
+    @classmethod
+    def read(cls, item: Item, now: datetime) -> Self:
+        """Raises BadItem."""
+        return cls._stating(item, Statement.of(item), now)
+
+    @classmethod
+    def of(cls, item: Item, fields: ListingFields, *, is_snapshot: bool = False, now: datetime) -> Self:
+        """For fields that have been read already. `is_snapshot` is unused."""
+        return cls._stating(item, Statement.of_fields(fields), now)
+
+    @classmethod
+    def _stating(cls, item: Item, statement: Statement, now: datetime) -> Self:
+        listing = derive([_OnlyCopy(statement)], {}, now)
+        expires_at = listing["expires_at"]
+        listing["is_active"] = is_open = expires_at is None or expires_at > now
+        copy = {
+            "key": item.key,
+            "digest": item.digest,
+            "is_open": is_open,
+            "expires_at": expires_at,
+            "said": statement.values,
+        }
+        return cls(listing, copy)
+
+    def point_to(self, listing_id: str) -> None:
+        self.listing["id"] = self.copy["listing_id"] = listing_id
+
+    def packed(self) -> PackedEntry:
+        listing, copy = {name: value for name, value in self.listing.items() if value is not None}, self.copy
+        description = listing.pop("description", None)
+        return PackedEntry(
+            copy["key"],
+            listing.get("match_key"),
+            copy["is_open"],
+            as_json(listing),
+            as_json(copy),
+            None if description is None else description.encode(),
+        )
+
+
+@dataclass(slots=True)
+class _OnlyCopy:
+    statement: Statement
+    feed_name: str = ""
+    is_open: bool = True
+
+
+class Packing(NamedTuple):
+    entries: list[PackedEntry]
+    # By the item's key, in the form that an import's log keeps.
+    failures: dict[bytes, dict[str, Any]]
+
+
+def pack_items(items: list[Item], now: datetime) -> Packing:
+    packing = Packing([], {})
+    for item in items:
+        try:
+            packing.entries.append(Entry.read(item, now).packed())
+        except BadItem as error:
+            failure = {"sourceId": item.source_id, "reason": str(error), "jobData": item.excerpt()}
+            packing.failures[item.key] = failure
+    return packing
+
+
+def as_json(rows: Any) -> bytes:
+    """JSON whose values PostgreSQL can read into its columns."""
+    return orjson.dumps(rows, default=_literal)
+
+
+def _literal(value: object) -> str:
+    return rf"\x{value.hex()}" if isinstance(value, bytes) else str(value)
