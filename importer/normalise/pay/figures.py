@@ -29,7 +29,7 @@ _SIGNS = "|".join(
     for sign in money.SIGNS
 )
 _NOT_CODES = "(?:and|bis|per|pro|par|por|tot|for|net|pcm|lpa|lac|ote|doe|max|min|pay|day|top|all[ -]in)"
-_MARK = rf"(?:{_SIGNS}|(?<![a-z])(?!{_NOT_CODES})[a-z]{{3}})(?![a-z])"
+_MARK = rf"{money.QUICK_START}(?:{_SIGNS}|(?<![a-z])(?!{_NOT_CODES})[a-z]{{3}})(?![a-z])"
 
 
 def _amount(name: str) -> str:

@@ -49,14 +49,14 @@ _UNSPACED = {
     "month": "月給|月収|月額|月薪|월급|/ ?月",
     "year": "年収|年俸|年薪|연봉|/ ?年",
 }
-_PERIOD = re.compile(
-    "|".join(
-        rf"(?P<{period}>(?:/ ?|\b(?:per|an?|pro|par|por|al|im|each|de l|all)[ '’])(?:{units})\b"
-        rf"|(?<![^\W\d])(?<!bi[- ])(?<!semi[- ])(?:{_ADVERBS[period]})\b|{_UNSPACED[period]})"
-        for period, units in _UNITS.items()
-    ),
-    re.IGNORECASE,
+_PERIODS = "|".join(
+    rf"(?P<{period}>(?:/ ?|\b(?:per|an?|pro|par|por|al|im|each|de l|all)[ '’])(?:{units})\b"
+    rf"|(?<![^\W\d])(?<!bi[- ])(?<!semi[- ])(?:{_ADVERBS[period]})\b|{_UNSPACED[period]})"
+    for period, units in _UNITS.items()
 )
+# It spares a pattern of many choices all the places where none can start: inside a word, and at a digit.
+QUICK_START = r"(?!\d|(?<=[a-z])[a-z ])"
+_PERIOD = re.compile(rf"{QUICK_START}(?:{_PERIODS})", re.IGNORECASE)
 
 
 def amount(digits: str, multiplier: str | None = None) -> Decimal | None:

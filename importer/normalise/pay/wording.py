@@ -50,7 +50,7 @@ _NOT_PAY = (
 # "Life cover of 2x salary, up to $300,000".
 _SHARE_OF_PAY = r"(?:%|\dx|times) (?:\w+ ){0,3}(?:salary|pay)\b"
 _LABELS = re.compile(
-    rf"\b(?:(?P<TOTAL>{_TOTAL})|(?P<PAY>{_PAY})|(?P<NOT_PAY>{_NOT_PAY})|(?P<MAYBE_PAY>{_MAYBE_PAY}))\b"
+    rf"\b(?=\w)(?:(?P<TOTAL>{_TOTAL})|(?P<PAY>{_PAY})|(?P<NOT_PAY>{_NOT_PAY})|(?P<MAYBE_PAY>{_MAYBE_PAY}))\b"
     rf"|(?P<PAY_>{_PAY_UNSPACED})|(?P<NOT_PAY_>{_SHARE_OF_PAY}|手当|賞与|資本金|売上|補助)"
 )
 _SENTENCE_END = re.compile(r"(?<!\b\w)(?<!approx)(?<!\bsr)[.!?] |[。•]")
