@@ -8,14 +8,14 @@ import gc
 import logging
 import os
 import pickle
+import socket
 import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
-from multiprocessing.connection import Connection, Pipe
-from typing import Self
+from typing import Any, Self
 
 from importer.listings.entries import Packing, pack_items
 from importer.reading.item import Item
@@ -28,7 +28,7 @@ class Helper:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._connection: Connection | None = None
+        self._connection: socket.socket | None = None
         self._has_ended = False
         # With a thread for each direction, the process waits neither for its next batch nor to be rid of its last.
         self._sender = ThreadPoolExecutor(1, "helper-sender")
@@ -51,7 +51,7 @@ class Helper:
         """Only the first call has an effect."""
         if self._connection:
             return
-        self._connection, other_end = Pipe()
+        self._connection, other_end = socket.socketpair()
         # If it cannot start, the first batch finds the other end closed.
         with other_end, suppress(OSError):
             self._process = subprocess.Popen(
@@ -67,13 +67,13 @@ class Helper:
             packing = pack_items(items, now)
             return lambda: packing
         request = pickle.dumps((items, now))
-        self._sender.submit(self._connection.send_bytes, request)
+        self._sender.submit(_send, self._connection, request)
         return self._receiver.submit(self._answer, self._connection, request).result
 
-    def _answer(self, connection: Connection, request: bytes) -> Packing:
+    def _answer(self, connection: socket.socket, request: bytes) -> Packing:
         try:
-            packing: Packing = connection.recv()
-        except (EOFError, OSError):
+            packing: Packing = _receive(connection)
+        except OSError:
             if not self._has_ended:
                 logger.warning("The import's helper process has ended, so the import goes on without it.")
             self._has_ended = True
@@ -81,13 +81,33 @@ class Helper:
         return packing
 
 
-def _serve(connection: Connection) -> None:
+def _send(connection: socket.socket, message: bytes) -> None:
+    connection.sendall(len(message).to_bytes(8))
+    connection.sendall(message)
+
+
+def _receive(connection: socket.socket) -> Any:
+    size = int.from_bytes(_read(connection, 8))
+    return pickle.loads(_read(connection, size))
+
+
+def _read(connection: socket.socket, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        # It returns early only on a signal, so a thread seldom has to wait for the GIL more than once.
+        if not (part := connection.recv(size - len(data), socket.MSG_WAITALL)):
+            raise ConnectionResetError
+        data += part
+    return data
+
+
+def _serve(connection: socket.socket) -> None:
     """Ends when the import's process has gone."""
     gc.set_threshold(50_000)
-    with suppress(EOFError, OSError):
+    with suppress(OSError):
         while True:
-            connection.send(pack_items(*connection.recv()))
+            _send(connection, pickle.dumps(pack_items(*_receive(connection))))
 
 
 if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])))
+    _serve(socket.socket(fileno=int(sys.argv[1])))

@@ -40,7 +40,7 @@ def wake(followers: Iterable[Follower]) -> None:
 
 
 def wake_followers(**signal: Any) -> None:
-    wake(active_followers().values())
+    wake(follower for module in _modules() for follower in module.followers() if follower.is_on)
 
 
 def catch_up_for_command() -> None:

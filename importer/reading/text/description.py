@@ -72,7 +72,9 @@ def _sanitised(markup: str, base_url: str) -> str:
 def _without_controls(text: str) -> str:
     """Lone surrogates go too. Bytes are many times quicker to filter than text."""
     data = text.encode("utf-8", "ignore").translate(None, _CONTROLS)
-    return _HIGH_CONTROLS.sub(_as_windows_meant, data).decode()
+    if b"\xc2" in data:
+        data = _HIGH_CONTROLS.sub(_as_windows_meant, data)
+    return data.decode()
 
 
 def _as_windows_meant(control: re.Match[bytes]) -> bytes:
