@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import orjson
-from django.db import connection
 
 from importer.enrich.models import Company
 from importer.listings.models import Listing
+from scheduler.store.sql import fetch
 
 # Another feed has the same company and title if an entry beside this feed's entries in the index has them.
 # Only that index has this order, so the plan holds whatever the statistics say.
@@ -18,14 +18,15 @@ _NEIGHBOUR = """(
         AND (company_key, is_active, title_key, source) {0} (wanted.company, true, wanted.title, wanted.source)
     ORDER BY company_key {1}, is_active {1}, title_key {1}, source {1} LIMIT 1)"""
 _SHARED_TITLES = f"""
-    SELECT DISTINCT company, title FROM json_to_recordset(%s) AS wanted (source text, company text, title bigint)
+    SELECT DISTINCT company, title FROM json_to_recordset(%(wanted)s) AS wanted (source text, company text, title bigint)
     WHERE {_NEIGHBOUR.format("<", "DESC")} OR {_NEIGHBOUR.format(">", "ASC")}"""
 _WITH_TITLES = """
-    SELECT company_key, title_key, id FROM unnest(%s::text[], %s::bigint[]) AS wanted (company_key, title_key)
+    SELECT company_key, title_key, id FROM unnest(%(companies)s::text[], %(titles)s::bigint[])
+        AS wanted (company_key, title_key)
     JOIN feeds_listing USING (company_key, title_key) WHERE is_active AND NOT hidden AND NOT withheld"""
 _WITH_POSTINGS = """
     SELECT posting, array_agg(id) FROM feeds_listing
-    WHERE posting = ANY(%s) AND is_active AND NOT hidden AND NOT withheld
+    WHERE posting = ANY(%(postings)s) AND is_active AND NOT hidden AND NOT withheld
     GROUP BY posting HAVING min(source) < max(source)"""
 
 
@@ -50,11 +51,11 @@ def _by_title(listings: list[Listing]) -> list[Block]:
 
     wanted = {(each.source, key, each.title_key) for each in listings for key in family(each.company_key)}
     rows = [{"source": source, "company": key, "title": title} for source, key, title in wanted]
-    shared = _rows(_SHARED_TITLES, orjson.dumps(rows).decode()) if rows else []
+    shared = fetch(_SHARED_TITLES, wanted=orjson.dumps(rows).decode()) if rows else []
     if not (blocks := {(family(key), title): Block(False, [], []) for key, title in shared}):
         return []
-    keys = [(key, title) for companies, title in blocks for key in companies]
-    for key, title, pk in _rows(_WITH_TITLES, *map(list, zip(*keys, strict=True))):
+    keys, titles = zip(*((key, title) for companies, title in blocks for key in companies), strict=True)
+    for key, title, pk in fetch(_WITH_TITLES, companies=list(keys), titles=list(titles)):
         blocks[family(key), title].members.append(pk)
     for each in listings:
         if block := blocks.get((family(each.company_key), each.title_key)):
@@ -67,14 +68,8 @@ def _by_posting(listings: Iterable[Listing]) -> list[Block]:
     for each in listings:
         if each.posting:
             changed[each.posting].append(each.pk)
-    found = _rows(_WITH_POSTINGS, list(changed)) if changed else []
+    found = fetch(_WITH_POSTINGS, postings=list(changed)) if changed else []
     return [Block(True, members, changed[posting]) for posting, members in found]
-
-
-def _rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return list(cursor.fetchall())
 
 
 def _families() -> dict[str, tuple[str, ...]]:

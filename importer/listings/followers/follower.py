@@ -10,7 +10,6 @@ from django.db.models import Model, QuerySet
 
 from importer.listings.changes import Backlog, Changes, backlog_after, changes_after
 from importer.listings.followers.models import Position
-from importer.listings.models import Listing
 from scheduler.errors import Defer
 from scheduler.running import current_run, fenced, report_progress
 
@@ -53,8 +52,7 @@ class Follower:
         return backlog_after(self.cursor(), most)
 
     def changes_after(self, cursor: int) -> Changes:
-        listings = None if self.fields is None else Listing.objects.only("sequence", *self.fields)
-        return changes_after(cursor, self.batch_size, listings, most_bytes=BATCH_BYTES)
+        return changes_after(cursor, self.batch_size, most_bytes=BATCH_BYTES, fields=self.fields)
 
     def step(self, *, wait: bool = True) -> int:
         """Handle one batch, and return its size.
