@@ -32,7 +32,8 @@ BATCH = 500
 # With fewer items to read than this, a helper process would cost more time to start than it saves.
 HELPED_FROM = 5_000
 # So many batches are parsed while the helper starts, which keeps both cores at work.
-AHEAD = 16
+PARSED_AHEAD = 12
+DERIVED_AHEAD = 4
 
 # For a progress bar in the importing process. Others read the progress from the task.
 progressed = Signal()
@@ -68,10 +69,14 @@ class Intake:
 
     def run(self) -> None:
         with self._strangers or nullcontext():
-            # A thread parses ahead and the helper derives, while PostgreSQL stores the batches before.
-            with self._helper, read_ahead(starmap(self._submit, self._unread_items()), AHEAD) as submitted:
-                for batch, packing in submitted:
-                    self._store(self._completed(batch, packing()))
+            # Later batches are parsed and derived while PostgreSQL stores this one.
+            with (
+                self._helper,
+                read_ahead(starmap(self._submit, self._unread_items()), PARSED_AHEAD) as submitted,
+                read_ahead(starmap(self._collect, submitted), DERIVED_AHEAD) as batches,
+            ):
+                for batch in batches:
+                    self._store(batch)
             if self._strangers:
                 for entries in self._strangers.reidentified(self.feed, self._stored, self.now):
                     self._store(Batch(entries=entries))
@@ -115,11 +120,12 @@ class Intake:
         self._unread += len(items)
         done, total = batch.progress = self.reading.progress()
         # The rest of the feed is taken to have the same share of items to read.
-        if self._unread * (total - done) >= HELPED_FROM * max(done, 1):
+        if self._unread * total > HELPED_FROM * done:
             self._helper.start()
         return batch, self._helper.submit(items, self.now)
 
-    def _completed(self, batch: Batch, packing: Packing) -> Batch:
+    def _collect(self, batch: Batch, result: Callable[[], Packing]) -> Batch:
+        packing = result()
         batch.entries = [entry for entry in packing.entries if entry.key not in batch.strangers]
         if self._strangers and batch.strangers:
             waiting = (entry for entry in packing.entries if entry.key in batch.strangers)

@@ -24,12 +24,10 @@ class Figure(NamedTuple):
     after: str
 
 
-_SIGNS = "|".join(
-    rf"(?<![a-z]){re.escape(sign)}" if sign[0].isascii() and sign[0].isalpha() else re.escape(sign)
-    for sign in money.SIGNS
-)
+_LETTERED_SIGNS = "|".join(re.escape(sign) for sign in money.SIGNS if "a" <= sign[0] <= "z")
+_OTHER_SIGNS = "|".join(re.escape(sign) for sign in money.SIGNS if not "a" <= sign[0] <= "z")
 _NOT_CODES = "(?:and|bis|per|pro|par|por|tot|for|net|pcm|lpa|lac|ote|doe|max|min|pay|day|top|all[ -]in)"
-_MARK = rf"{money.QUICK_START}(?:{_SIGNS}|(?<![a-z])(?!{_NOT_CODES})[a-z]{{3}})(?![a-z])"
+_MARK = rf"(?:{_OTHER_SIGNS}|(?<![a-z])(?:{_LETTERED_SIGNS}|(?!{_NOT_CODES})[a-z]{{3}}))(?![a-z])"
 
 
 def _amount(name: str) -> str:

@@ -54,9 +54,8 @@ _PERIODS = "|".join(
     rf"|(?<![^\W\d])(?<!bi[- ])(?<!semi[- ])(?:{_ADVERBS[period]})\b|{_UNSPACED[period]})"
     for period, units in _UNITS.items()
 )
-# It spares a pattern of many choices all the places where none can start: inside a word, and at a digit.
-QUICK_START = r"(?!\d|(?<=[a-z])[a-z ])"
-_PERIOD = re.compile(rf"{QUICK_START}(?:{_PERIODS})", re.IGNORECASE)
+# Its first step skips the places where no period can start: a digit, and the inside or the end of a word.
+_PERIOD = re.compile(rf"(?!\d|(?<=[a-z])[a-z ])(?:{_PERIODS})", re.IGNORECASE)
 
 
 def amount(digits: str, multiplier: str | None = None) -> Decimal | None:

@@ -1,7 +1,7 @@
 """Keeps only the tags, attributes and links that are safe to show.
 
 turbohtml does the work, three times as fast as nh3. The lists of what is allowed are nh3's, and the tests check
-that nh3 finds nothing to remove from the result.
+that the two agree on usual markup.
 """
 
 import re

@@ -136,3 +136,16 @@ def test_the_command_shows_and_works_off_the_backlog_from_the_stored_cursor(caps
     assert capsys.readouterr().out == "search: changes handled: 1.\nsearch: changes handled: 2.\n"
     with pytest.raises(CommandError, match="No follower named 'mirror' is on"):
         call_command("followers", "sync", "mirror")
+
+
+def test_a_listing_with_few_fields_loads_and_saves_as_any_other(django_assert_num_queries):
+    stored = store("One", company="Fjord AS")
+    (listing,) = recording([], fields=("title",)).changes_after(0).listings
+    with django_assert_num_queries(0):
+        assert (listing, listing.title, listing.sequence) == (stored, "One", stored.sequence)
+    assert (
+        listing.get_deferred_fields() == Listing.objects.only("title", "sequence").get().get_deferred_fields()
+    )
+    assert listing.company == "Fjord AS"
+    listing.save()
+    assert Listing.objects.get().source == stored.source
