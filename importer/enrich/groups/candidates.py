@@ -18,7 +18,8 @@ _NEIGHBOUR = """(
         AND (company_key, is_active, title_key, source) {0} (wanted.company, true, wanted.title, wanted.source)
     ORDER BY company_key {1}, is_active {1}, title_key {1}, source {1} LIMIT 1)"""
 _SHARED_TITLES = f"""
-    SELECT DISTINCT company, title FROM json_to_recordset(%(wanted)s) AS wanted (source text, company text, title bigint)
+    SELECT DISTINCT company, title
+    FROM json_to_recordset(%(wanted)s) AS wanted (source text, company text, title bigint)
     WHERE {_NEIGHBOUR.format("<", "DESC")} OR {_NEIGHBOUR.format(">", "ASC")}"""
 _WITH_TITLES = """
     SELECT company_key, title_key, id FROM unnest(%(companies)s::text[], %(titles)s::bigint[])
