@@ -21,7 +21,7 @@ _ADD = f"""
         ) AS entry (new_id, new_description))
     INSERT INTO feeds_copy (listing_id, feed_id, {_COPY})
     SELECT new_id, $2::bigint, {_COPY}
-    FROM ROWS FROM (string_to_table($3, ','), json_populate_recordset(NULL::feeds_copy, $6)) AS entry (new_id)"""
+    FROM ROWS FROM (string_to_table($3, ','), jsonb_populate_recordset(NULL::feeds_copy, $6)) AS entry (new_id)"""
 
 
 def add_entries(feed_id: int, feed_name: str, entries: list[PackedEntry]) -> list[str]:
@@ -35,7 +35,7 @@ def add_entries(feed_id: int, feed_name: str, entries: list[PackedEntry]) -> lis
         ",".join(ids).encode(),
         as_array([entry.description for entry in entries]),
         b"[%b]" % b",".join(entry.listing for entry in entries),
-        b"[%b]" % b",".join(entry.copy for entry in entries),
+        b"\1[%b]" % b",".join(entry.copy for entry in entries),
     )
     return ids
 

@@ -1,5 +1,6 @@
 """Descriptions: HTML that is safe to show, whether the feed sent HTML, escaped HTML or plain text."""
 
+import codecs
 import html
 import re
 from functools import lru_cache
@@ -49,7 +50,7 @@ def _clean(text: str, base_url: str) -> str | None:
         # Half of a surrogate pair is too rare to search every description for.
         cleaned = _sanitised(_without_controls(markup), base_url)
     # Control characters go last, since the sanitiser makes new ones from references such as "&#27;".
-    cleaned = _without_controls(cleaned).strip()
+    cleaned = _without_controls(cleaned.strip()).strip()
     if not _BLOCK.search(cleaned):
         # With only inline tags, as WordPress stores a post, the line breaks are the layout.
         cleaned = cleaned.replace("\n", "<br>")
@@ -71,10 +72,15 @@ def _sanitised(markup: str, base_url: str) -> str:
 
 def _without_controls(text: str) -> str:
     """Lone surrogates go too. Bytes are many times quicker to filter than text."""
-    data = text.encode("utf-8", "ignore").translate(None, _CONTROLS)
+    try:
+        # Unlike `encode`, this leaves the UTF-8 with the text, so each later encoding of it is a plain copy.
+        given = codecs.readbuffer_encode(text)[0]
+    except UnicodeEncodeError:
+        return _without_controls(text.encode("utf-8", "ignore").decode())
+    data = given.translate(None, _CONTROLS)
     if b"\xc2" in data:
         data = _HIGH_CONTROLS.sub(_as_windows_meant, data)
-    return data.decode()
+    return text if data == given else data.decode()
 
 
 def _as_windows_meant(control: re.Match[bytes]) -> bytes:
