@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import orjson
 
 from importer.errors import BadItem
 from importer.fields import ListingFields
-from importer.listings.derivation import Row, derive
+from importer.listings.derivation import COLUMNS, Row, derive
 from importer.normalise.statement import Statement
 from importer.reading.item import Item
+
+# The description is most of the bytes, so it travels apart, where nothing has to parse it.
+PACKED_COLUMNS = tuple(name for name in COLUMNS if name not in ("source", "sources", "description"))
+_packed_values = itemgetter(*PACKED_COLUMNS)
 
 
 class PackedEntry(NamedTuple):
@@ -19,10 +24,14 @@ class PackedEntry(NamedTuple):
     key: bytes
     match_key: bytes | None
     is_open: bool
-    # Each row as JSON. The description is most of the bytes, so it stays apart, where nothing has to parse it.
-    listing: bytes
-    copy: bytes
+    listing: bytes  # A JSON array of the values of PACKED_COLUMNS.
+    copy: bytes  # A JSON object.
     description: bytes | None
+
+    def listing_values(self, *columns: str) -> tuple[Any, ...]:
+        """In their JSON form."""
+        values = orjson.loads(self.listing)
+        return tuple(values[PACKED_COLUMNS.index(name)] for name in columns)
 
     def copy_row(self) -> Row:
         row = orjson.loads(self.copy)
@@ -75,13 +84,12 @@ class Entry:
         self.listing["id"] = self.copy["listing_id"] = listing_id
 
     def packed(self) -> PackedEntry:
-        listing, copy = {name: value for name, value in self.listing.items() if value is not None}, self.copy
-        description = listing.pop("description", None)
+        listing, copy, description = self.listing, self.copy, self.listing["description"]
         return PackedEntry(
             copy["key"],
-            listing.get("match_key"),
+            listing["match_key"],
             copy["is_open"],
-            as_json(listing),
+            as_json(_packed_values(listing)),
             as_json(copy),
             None if description is None else description.encode(),
         )

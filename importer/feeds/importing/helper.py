@@ -14,7 +14,13 @@ from functools import partial
 from threading import Lock
 from typing import Self
 
-from importer.feeds.importing.helper_process import HAS_SPARE_CORE, HelperProcess, receive, send, started_early
+from importer.feeds.importing.helper_process import (
+    HAS_SPARE_CORE,
+    HelperProcess,
+    receive,
+    send,
+    started_early,
+)
 from importer.listings.entries import Packing, pack_items
 from importer.reading.item import Item
 

@@ -59,6 +59,7 @@ class Intake:
         self.now = now
         self.read_any = False
         self._stored = StoredKeys(feed)
+        self._is_first = not (self._stored.has_any or feed.copies.exists())
         self._helper = Helper()
         self._unread = 0
         self._sieve = Sieve(reading.source.rules)
@@ -156,7 +157,7 @@ class Intake:
                 format_name=self.reading.format_name,
             ):
                 raise FeedError("The feed was removed during its import.")
-            batch.counts.update(store_packed(self.feed, batch.entries))
+            batch.counts.update(store_packed(self.feed, batch.entries, are_new=self._is_first))
             if batch.filtered:
                 batch.counts["closed"] += closing.withdraw(self.feed, batch.filtered, self.now)
             if batch.unreadable:

@@ -11,8 +11,6 @@ from datetime import datetime
 from tempfile import TemporaryFile
 from typing import Self
 
-import orjson
-
 from importer.feeds.importing.keys import StoredKeys
 from importer.feeds.models import Feed
 from importer.listings.derivation import match_key
@@ -71,8 +69,7 @@ class _GoneCopies:
                 self._by_likeness[likeness].append(key)
 
     def take(self, entry: PackedEntry, key_without_id: bytes) -> bytes | None:
-        listing = orjson.loads(entry.listing)
-        likeness = entry.match_key or (listing["title"], listing.get("company"), listing.get("location"))
+        likeness = entry.match_key or entry.listing_values("title", "company", "location")
         for key in (key_without_id, *self._by_likeness.get(likeness, ())):
             if key in self._untaken:
                 self._untaken.remove(key)

@@ -27,11 +27,14 @@ def store_entries(feed: Feed, entries: list[Entry]) -> Counter[str]:
     return counts
 
 
-def store_packed(feed: Feed, entries: list[PackedEntry]) -> Counter[str]:
-    """Call inside `listings_lock()`. Counts each entry as new, updated, unchanged or duplicate."""
+def store_packed(feed: Feed, entries: list[PackedEntry], *, are_new: bool = False) -> Counter[str]:
+    """Call inside `listings_lock()`. Counts each entry as new, updated, unchanged or duplicate.
+
+    `are_new` says that the feed has a copy of none of them, which spares looking for those.
+    """
     if not entries:
         return Counter()
-    own = queries.listings_by_key(feed.pk, [entry.key for entry in entries])
+    own = {} if are_new else queries.listings_by_key(feed.pk, [entry.key for entry in entries])
     matches = queries.listings_to_join(feed.pk, {entry.match_key for entry in entries if entry.match_key})
     matched = {match_key for match_key, _ in matches}
     # A listing that is split by this batch may be joined by another of its entries.

@@ -9,7 +9,7 @@ import pytest
 from django.utils import timezone
 
 from importer.feeds import operations
-from importer.feeds.importing import helper, intake
+from importer.feeds.importing import helper, helper_process, intake
 from importer.listings.derivation import COLUMNS
 from importer.listings.models import Copy, Listing
 from scheduler.errors import Cancelled
@@ -32,14 +32,14 @@ def helped(monkeypatch):
     """Every import is large enough. Gives a record of the batches that the importing process did itself."""
     monkeypatch.setattr(intake, "HELPED_FROM", 0)
     monkeypatch.setattr(intake, "BATCH", 10)
-    monkeypatch.setattr(helper.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(helper, "HAS_SPARE_CORE", True)
     monkeypatch.setattr(helper, "pack_items", here := Mock(wraps=helper.pack_items))
     return here
 
 
 def helpers(of=None):
     def is_helper(process):
-        return process.status() != psutil.STATUS_ZOMBIE and helper.__name__ in process.cmdline()
+        return process.status() != psutil.STATUS_ZOMBIE and helper_process.__name__ in process.cmdline()
 
     return list(filter(is_helper, psutil.Process(of).children()))
 
@@ -119,7 +119,7 @@ def test_progress_is_that_of_the_stored_items(window, helped, monkeypatch):
     assert (text, done < total / 5) == ("10 items", True)
 
 
-@pytest.mark.skipif(psutil.cpu_count() == 1, reason="One core gets no helper.")
+@pytest.mark.skipif(not helper.HAS_SPARE_CORE, reason="One core gets no helper.")
 def test_it_ends_when_the_importing_process_is_killed(jobmill, tmp_path):
     command = jobmill.start("import_feed", write_feed(tmp_path / "feed.xml", 6_000))
     (process,) = eventually(lambda: helpers(command.pid))

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from importer.feeds import operations
 from importer.listings import corrections
@@ -8,6 +10,7 @@ from importer.search.actors import index_descriptions
 from importer.search.models import Document
 from importer.search.query import search
 from scheduler.models import Task, Worker
+from scheduler.store.sql import fetch_value
 from tests.harness import eventually
 from tests.listings import feed_named, store
 
@@ -68,3 +71,10 @@ def test_a_running_worker_indexes_a_change_unasked(jobmill):
     store("Baker", description="<p>Sourdough</p>")
     assert Task.objects.filter(actor="index_descriptions").exists()
     eventually(lambda: finds("sourdough"))
+
+
+@given(
+    st.lists(st.sampled_from([*"aZ ,.é1-#", "js", "JS", "C++", "Cooking", "node"]), max_size=8).map("".join)
+)
+def test_the_quick_way_to_a_fields_words_gives_the_same_words(text):
+    assert fetch_value("SELECT search_field_words(%(text)s) = search_words(%(text)s)", text=text)
