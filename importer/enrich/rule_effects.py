@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from importer.enrich import withholding
 from importer.enrich.models import Rule
-from importer.listings.models import Listing
+from importer.listings.models import Listing, ListingQuerySet
 from importer.search.conditions.logic import Check, Condition, Not, all_of
 from importer.search.conditions.visibility import having_status
 from importer.search.errors import SelectionError
@@ -32,14 +32,14 @@ def trial(rule: Rule) -> Trial:
     if rule.pk:
         wanted = all_of([Check(Q(is_active=True, hidden=False)), _spared_without([rule])])
     matches = Matches(all_of([wanted, _dropping(rule)]))
-    examples = _newest_first(matches.all())[:EXAMPLES]
+    examples = matches.all().as_examples()[:EXAMPLES]
     active = Listing.objects.active().count() + (freed_without([rule]).count() if rule.pk else 0)
     return Trial(matches.total(), active, list(examples))
 
 
 def dropped_by(rule: Rule) -> QuerySet[Listing]:
     """The open listings that a stored rule withholds. Raises SelectionError if it can no longer be read."""
-    return _newest_first(_withheld().filter(_dropping(rule).test()))
+    return _withheld().filter(_dropping(rule).test()).as_examples()
 
 
 def dropped_counts(rules: Collection[Rule], among: QuerySet[Listing] | None = None) -> dict[Rule, int | None]:
@@ -54,7 +54,7 @@ def dropped_counts(rules: Collection[Rule], among: QuerySet[Listing] | None = No
 
 def freed_without(removed: Collection[Rule]) -> QuerySet[Listing]:
     """The listings that readers would see as active again."""
-    return _newest_first(_withheld().filter(_spared_without(removed).test(), hidden=False))
+    return _withheld().filter(_spared_without(removed).test(), hidden=False).as_examples()
 
 
 def _dropping(rule: Rule) -> Condition:
@@ -65,9 +65,5 @@ def _spared_without(rules: Collection[Rule]) -> Condition:
     return Not(withholding.condition(timezone.now(), without=rules))
 
 
-def _withheld() -> QuerySet[Listing]:
+def _withheld() -> ListingQuerySet:
     return Listing.objects.filter(withheld=True, is_active=True)
-
-
-def _newest_first(listings: QuerySet[Listing]) -> QuerySet[Listing]:
-    return listings.defer("description").order_by("-listed_at", "-id")

@@ -43,6 +43,10 @@ class ListingQuerySet(models.QuerySet["Listing"]):
     def active(self) -> "ListingQuerySet":
         return self.visible().filter(is_active=True)
 
+    def as_examples(self) -> "ListingQuerySet":
+        """The newest first, without their descriptions."""
+        return self.defer("description").order_by("-listed_at", "-id")
+
     def carried_by(self, feed_name: str) -> "ListingQuerySet":
         return self.filter(source=feed_name) | self.shared_with(feed_name)
 

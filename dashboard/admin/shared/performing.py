@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from dashboard.admin.shared.actions import ACTIONS
 from dashboard.admin.shared.confirming import Scope, must_ask, question_context
-from dashboard.admin.shared.reporting import report
+from dashboard.admin.shared.reporting import or_warning, report
 
 
 @require_POST
@@ -43,7 +43,7 @@ def perform(
         context = site_context(request) | question_context(request, action, scope)
         return TemplateResponse(request, "dashboard/confirm.html", context | {"back": way_back(request)})
 
-    result = action.run(chosen, request) if action.needs_request else action.run(chosen)
+    result = or_warning(lambda: action.run(chosen, request) if action.needs_request else action.run(chosen))
     report(request, action.model, scope.only_pk, str(scope), result)
     return result.response or redirect(way_back(request))
 

@@ -1,11 +1,12 @@
 """Says what an action or a form did: once to the user, and once in the log under Activity."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.contrib import messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import ValidationError
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.text import Truncator
@@ -28,6 +29,14 @@ class Result:
     warning: str = ""
     response: HttpResponseBase | None = None
     undo: str = ""
+
+
+def or_warning(change: Callable[[], Result]) -> Result:
+    """A change that is refused gives its reason as a warning."""
+    try:
+        return change()
+    except ValidationError as error:
+        return Result(warning=" ".join(error.messages))
 
 
 def tally(verb: str, count: int, noun: str, otherwise: str, problems: Sequence[str] = ()) -> Result:

@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.models import BooleanField, Count, QuerySet, Window
 from django.db.models.expressions import RawSQL
 
-from importer.listings.models import Listing
+from importer.listings.models import Listing, ListingQuerySet
 from importer.search.conditions.logic import Condition
 from importer.search.conditions.words import ReadsWords
 from importer.search.results.ordering import Order
@@ -81,10 +81,10 @@ class Matches:
         hits = first[0][0] if first else 0
         return Sample(matches, hits, [(key, date) for _, key, date in first if key is not None], share)
 
-    def all(self) -> QuerySet[Listing]:
+    def all(self) -> ListingQuerySet:
         return self.unindexed() if self.sample else Listing.objects.filter(self.condition.by_index())
 
-    def unindexed(self) -> QuerySet[Listing]:
+    def unindexed(self) -> ListingQuerySet:
         """The same listings, for a caller that narrows them down by other means."""
         return Listing.objects.filter(self.condition.test())
 

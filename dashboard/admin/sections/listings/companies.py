@@ -14,8 +14,8 @@ from dashboard.admin.sections.listings.company_actions import (
     BLOCKING,
     CHANGE,
     block_company,
+    caught_up,
     set_blocked,
-    tried,
     unblock_company,
 )
 from dashboard.admin.shared import cells
@@ -24,7 +24,7 @@ from dashboard.admin.shared.filters import Filter, Options
 from dashboard.admin.shared.forms import line
 from dashboard.admin.shared.lists import PagedList
 from dashboard.admin.shared.pages import Page, View
-from dashboard.admin.shared.reporting import Result
+from dashboard.admin.shared.reporting import Result, or_warning
 from importer.enrich.companies import directory, operations
 from importer.enrich.companies.directory import Profile
 from importer.enrich.models import Company
@@ -96,7 +96,7 @@ class CompanyPage(Page):
 
     def detail_context(self, record: Any) -> dict[str, Any]:
         profile = record.profile
-        newest = profile.listings().filter(is_active=True).defer("description").order_by("-listed_at", "-id")
+        newest = profile.listings().filter(is_active=True).as_examples()
         return {
             "profile": profile,
             "spellings": profile.spellings.most_common(),
@@ -134,7 +134,7 @@ class CompanyPage(Page):
         self, request: HttpRequest, title: str, intro: str, submit: str, change: Callable[[str], Result]
     ) -> HttpResponse:
         if (form := NameForm(request.POST or None)).is_valid():
-            result = tried(lambda: change(form.cleaned_data["name"]))
+            result = or_warning(lambda: caught_up(change(form.cleaned_data["name"])))
             if result.done:
                 company = directory.named(form.cleaned_data["name"])
                 self.report(request, company.key, company.name, result.done)

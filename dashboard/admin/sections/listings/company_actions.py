@@ -1,8 +1,5 @@
 """What can be done to a company, which is named by any of its spellings."""
 
-from collections.abc import Callable
-
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from dashboard.admin.shared import cells
@@ -17,11 +14,8 @@ BLOCKING = "Its listings are withdrawn from every feed and reader at once, futur
 _BY_NAME = {"on_records": False, "needs_request": True}
 
 
-def tried(change: Callable[[], Result]) -> Result:
-    try:
-        result = change()
-    except ValidationError as error:
-        return Result(warning=" ".join(error.messages))
+def caught_up(result: Result) -> Result:
+    """A company's change alters groups, which the page that follows should show."""
     catch_up_for_request()
     return result
 
@@ -39,14 +33,14 @@ def set_blocked(name: str, blocked: bool, request: HttpRequest) -> Result:
 
 @action(Company, "Block", "block", CHANGE, question=f"Block {{}}? {BLOCKING}", **_BY_NAME)
 def block_company(name: str, request: HttpRequest) -> Result:
-    return tried(lambda: set_blocked(name, True, request))
+    return caught_up(set_blocked(name, True, request))
 
 
 @action(Company, "Unblock", "undo", CHANGE, **_BY_NAME)
 def unblock_company(name: str, request: HttpRequest) -> Result:
-    return tried(lambda: set_blocked(name, False, request))
+    return caught_up(set_blocked(name, False, request))
 
 
 @action(Company, "Unmerge", "call_split", CHANGE, on_records=False)
 def unmerge_company(name: str) -> Result:
-    return tried(lambda: Result(f"{operations.separate(name)} is its own company again."))
+    return caught_up(Result(f"{operations.separate(name)} is its own company again."))

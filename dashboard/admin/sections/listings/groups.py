@@ -25,10 +25,7 @@ def split_listings(listings: QuerySet[Listing], request: HttpRequest) -> Result:
 @action(Listing, "Join", "call_merge", CHANGE, offered_for=lambda listing: False, needs_request=True)
 def join_listings(listings: QuerySet[Listing], request: HttpRequest) -> Result:
     ids = list(listings.values_list("pk", flat=True)[: decisions.MOST_JOINED + 1])
-    try:
-        decisions.join(ids, by=request.user.get_username())
-    except forms.ValidationError as error:
-        return Result(warning=" ".join(error.messages))
+    decisions.join(ids, by=request.user.get_username())
     return Result(f"Joined {len(ids)} listings.")
 
 

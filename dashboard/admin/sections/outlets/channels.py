@@ -28,10 +28,7 @@ from importer.publish.push.followers import pushes
     on_records=False,
 )
 def remove_channel(name: str) -> Result:
-    try:
-        operations.remove(name)
-    except ValidationError as error:
-        return Result(warning=" ".join(error.messages))
+    operations.remove(name)
     return Result(f"Removed the channel {name}.")
 
 
@@ -44,10 +41,7 @@ def remove_channel(name: str) -> Result:
     on_records=False,
 )
 def replace_channel_secret(name: str) -> Result:
-    try:
-        operations.replace_secret(name)
-    except ValidationError as error:
-        return Result(warning=" ".join(error.messages))
+    operations.replace_secret(name)
     return Result(f"Replaced the secret of {name}. Give its readers the new addresses.")
 
 
