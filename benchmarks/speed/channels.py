@@ -9,13 +9,11 @@ import psutil
 import requests
 from django.db import connection
 
-from benchmarks.speed.stage import Stage, table, wait_until
-from config.local.web import is_listening
+from benchmarks.speed.stage import Stage, table
 from dashboard.api import tokens
 from importer.listings.models import Listing
 from importer.publish.channels import operations
 from tests.filled.large_database import fill
-from tests.harness import free_port
 
 # One stored listing in ten is closed and one is a duplicate, so this many give a channel of 200,000.
 STORED = 251_000
@@ -32,10 +30,7 @@ def channel_files(stage: Stage, stored: int = STORED) -> None:
     count = operations.add("all", public=True, **settings).listings().count()  # type: ignore[arg-type]
     token = tokens.create("benchmark", can_write=False)[1]
 
-    port = free_port()
-    server = stage.jobmill.start("serve", "--port", port)
-    wait_until(lambda: is_listening("127.0.0.1", port))
-    site = f"http://127.0.0.1:{port}"
+    server, site = stage.serve()
 
     def other_request() -> float:
         time.sleep(PAUSE_SECONDS)

@@ -18,14 +18,12 @@ from django.utils import timezone
 from lxml import html
 
 from benchmarks.speed.imports import import_with_jobmill
-from benchmarks.speed.stage import Stage, table, wait_until
-from config.local.web import is_listening
+from benchmarks.speed.stage import Stage, table
 from importer.listings.models import Listing
 from scheduler.models import Task
 from tests.filled.feed import write_feed
 from tests.filled.large_database import fill
 from tests.filled.vocabulary import WORDS
-from tests.harness import free_port
 
 REQUESTS_EACH = 10
 LINKS_OF_A_KIND = 3
@@ -83,10 +81,7 @@ def large_database(stage: Stage) -> None:
         cursor.execute("VACUUM ANALYZE")
         cursor.execute("CHECKPOINT")
 
-    port = free_port()
-    stage.jobmill.start("serve", "--port", port)
-    wait_until(lambda: is_listening("127.0.0.1", port))
-    time_addresses(f"http://127.0.0.1:{port}")
+    time_addresses(stage.serve()[1])
 
     on_large = _small_imports(stage)
     figures = (f"{1000 * on_empty:.0f}", f"{1000 * on_large:.0f}", f"{on_large / on_empty:.2f}x")

@@ -6,10 +6,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
@@ -17,16 +18,13 @@ from django.db import connection
 from pymongo import MongoClient
 
 from config.local import servers, startup
+from config.local.web import is_listening
 from importer.feeds.models import Feed
 from scheduler.broker import redis_client
 from scheduler.process.console import JobmillCommand
-from tests.harness import ROOT, Jobmill, Process, server_urls, throwaway_servers
+from tests.harness import ROOT, Jobmill, Process, free_port, server_urls, throwaway_servers
 
-# A child's peak memory starts from its parent's, so a small process stands between.
-_METER = """
-import resource, subprocess, sys
-subprocess.check_call(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+_SAMPLE_SECONDS = 0.2
 
 
 class Stage:
@@ -75,12 +73,28 @@ class Stage:
             for process in processes:
                 process.kill_all()
 
+    def serve(self) -> tuple[Process, str]:
+        """`jobmill serve`, ready, and its address."""
+        port = free_port()
+        server = self.jobmill.start("serve", "--port", port)
+        wait_until(lambda: is_listening("127.0.0.1", port))
+        return server, f"http://127.0.0.1:{port}"
+
     def measure(self, command: Sequence[str]) -> tuple[Any, float]:
-        """Run the command to its end. Gives its JSON output, if any, and its peak memory in MB."""
-        metered = [sys.executable, "-c", _METER, *command]
-        output = subprocess.check_output(metered, env=self.jobmill.env, cwd=self.folder, text=True)
-        answer, _, peak = output.rstrip().rpartition("\n")
-        return json.loads(answer or "null"), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
+        """Run the command to its end. Gives its JSON output, if any, and its peak memory in MB.
+
+        That is sampled, and includes the command's children.
+        """
+        peak = 0
+        with Process(command, env=self.jobmill.env, cwd=self.folder, stdout=subprocess.PIPE) as process:
+            while process.returncode is None:
+                with suppress(psutil.NoSuchProcess):
+                    family = [psutil.Process(process.pid), *process.children()]
+                    peak = max(peak, sum(each.memory_info().rss for each in family))
+                with suppress(subprocess.TimeoutExpired):
+                    output, _ = process.communicate(timeout=_SAMPLE_SECONDS)
+        assert not process.returncode, command
+        return json.loads(output.strip() or "null"), peak / 2**20
 
 
 @contextmanager
