@@ -54,13 +54,12 @@ def _run(argv: list[str]) -> None:
         load_command_class("importer.feeds", command).run_from_argv(argv)
         return
 
-    if command == "import_feed":
+    # Python's default has it search for garbage all through the start, and after every few items of an import.
+    gc.set_threshold(50_000)
+    if command == "import_feed" and settings.IMPORT_HELPER:
         from importer.feeds.importing import helper_process
 
         helper_process.start_early()
-
-    # Python's default has it search for garbage all through the start, and after every few items of an import.
-    gc.set_threshold(50_000)
     from config.local import startup
 
     django.setup()

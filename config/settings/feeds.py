@@ -1,5 +1,7 @@
 """How feeds are imported, when their listings close, and who hears of their failures."""
 
+import os
+
 from django.core.exceptions import ImproperlyConfigured
 
 from config import env
@@ -11,6 +13,7 @@ FEED_WINDOW_KEEP_DAYS = env.number("FEED_WINDOW_KEEP_DAYS", 30.0, most=36_500)
 FEED_GONE_KEEP_DAYS = env.number("FEED_GONE_KEEP_DAYS", 1.0, most=36_500)
 FEED_NOT_FOUND_KEEP_DAYS = env.number("FEED_NOT_FOUND_KEEP_DAYS", 7.0, most=36_500)
 FEED_FAILING_KEEP_DAYS = env.number("FEED_FAILING_KEEP_DAYS", 30.0, most=36_500)
+IMPORT_HELPER = env.flag("IMPORT_HELPER", os.cpu_count() != 1)
 IMPORT_LOG_RETENTION_DAYS = env.number("IMPORT_LOG_RETENTION_DAYS", 90.0, least=0.01, most=36_500)
 
 ADMINS = [(address, address) for address in env.words("ADMINS")]

@@ -14,13 +14,9 @@ from functools import partial
 from threading import Lock
 from typing import Self
 
-from importer.feeds.importing.helper_process import (
-    HAS_SPARE_CORE,
-    HelperProcess,
-    receive,
-    send,
-    started_early,
-)
+from django.conf import settings
+
+from importer.feeds.importing.helper_process import HelperProcess, receive, send, started_early
 from importer.listings.entries import Packing, pack_items
 from importer.reading.item import Item
 
@@ -50,7 +46,7 @@ class Helper:
 
     def start(self) -> None:
         """Does nothing if it has a process already, or if another import of this process has one."""
-        if not HAS_SPARE_CORE or not _only_helper.acquire(blocking=False):
+        if not settings.IMPORT_HELPER or not _only_helper.acquire(blocking=False):
             return
         self._cleanup.callback(_only_helper.release)
         self._cleanup.callback(self._sender.shutdown, cancel_futures=True)

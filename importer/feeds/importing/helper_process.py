@@ -14,7 +14,6 @@ import sys
 from contextlib import suppress
 from datetime import UTC, datetime
 
-HAS_SPARE_CORE = os.cpu_count() != 1
 started_early: list["HelperProcess"] = []
 
 
@@ -45,10 +44,9 @@ class HelperProcess:
 
 
 def start_early() -> None:
-    """Starts a process for the next import, however small. It gets ready on a core that would be idle."""
-    if HAS_SPARE_CORE:
-        started_early.append(process := HelperProcess())
-        atexit.register(process.close)
+    """Starts a process for the next import, however small. It gets ready on another core meanwhile."""
+    started_early.append(process := HelperProcess())
+    atexit.register(process.close)
 
 
 def send(connection: socket.socket, message: bytes) -> None:

@@ -8,6 +8,7 @@ from datetime import datetime
 from itertools import starmap
 from typing import Any
 
+from django.conf import settings
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -31,9 +32,9 @@ from scheduler.running import fenced, report_progress
 BATCH = 500
 # With fewer items to read than this, a helper process would cost more time to start than it saves.
 HELPED_FROM = 5_000
-# So many batches are parsed while the helper starts, which keeps both cores at work.
-PARSED_AHEAD = 12
-DERIVED_AHEAD = 4
+# The batches that may wait before and after they are derived. With a helper, it takes so many to keep both cores
+# at work while it starts.
+WAITING_WITH_HELPER, WAITING_ALONE = (12, 4), (2, 2)
 
 # For a progress bar in the importing process. Others read the progress from the task.
 progressed = Signal()
@@ -69,12 +70,13 @@ class Intake:
         self._strangers = Strangers() if may_have_new_keys else None
 
     def run(self) -> None:
+        parsed, derived = WAITING_WITH_HELPER if settings.IMPORT_HELPER else WAITING_ALONE
         with self._strangers or nullcontext():
             # Later batches are parsed and derived while PostgreSQL stores this one.
             with (
                 self._helper,
-                read_ahead(starmap(self._submit, self._unread_items()), PARSED_AHEAD) as submitted,
-                read_ahead(starmap(self._collect, submitted), DERIVED_AHEAD) as batches,
+                read_ahead(starmap(self._submit, self._unread_items()), parsed) as submitted,
+                read_ahead(starmap(self._collect, submitted), derived) as batches,
             ):
                 for batch in batches:
                     self._store(batch)

@@ -24,8 +24,8 @@ listings_written = Signal()
 def listings_lock() -> Iterator[None]:
     """A transaction that holds the lock.
 
-    Do not use COPY inside it. If the process freezes, PostgreSQL frees the lock by its idle time-out, which
-    runs only between statements.
+    Do not use COPY inside it, or psycopg's server-side binding. If the process freezes, PostgreSQL frees the lock
+    by its idle time-out, which runs only between statements.
     """
     with fenced():
         with connection.cursor() as cursor:

@@ -28,11 +28,11 @@ LISTED = [
 
 
 @pytest.fixture
-def helped(monkeypatch):
+def helped(monkeypatch, settings):
     """Every import is large enough. Gives a record of the batches that the importing process did itself."""
     monkeypatch.setattr(intake, "HELPED_FROM", 0)
     monkeypatch.setattr(intake, "BATCH", 10)
-    monkeypatch.setattr(helper, "HAS_SPARE_CORE", True)
+    settings.IMPORT_HELPER = True
     monkeypatch.setattr(helper, "pack_items", here := Mock(wraps=helper.pack_items))
     return here
 
@@ -50,7 +50,7 @@ def outcome(log):
     return log.status, counts(log), log.expired, log.failed_details, list(listings), list(copies)
 
 
-def test_it_stores_what_the_import_would_have_stored_alone(window, helped, monkeypatch):
+def test_it_stores_what_the_import_would_have_stored_alone(window, helped, settings):
     with_helper = outcome(window.run(LISTED))
     assert with_helper[:3] == ("partial", {"new": 197, "failed": 2}, 1)
     assert (helped.call_count, helpers()) == (0, [])
@@ -59,13 +59,19 @@ def test_it_stores_what_the_import_would_have_stored_alone(window, helped, monke
     operations.remove(feed)
     feed.pk, feed.fingerprint = None, ""
     operations.add(feed)
-    monkeypatch.setattr(intake, "HELPED_FROM", 5_000)
+    settings.IMPORT_HELPER = False
     assert outcome(window.run(LISTED)) == with_helper
     assert helped.call_count == 20
 
 
+def test_a_small_import_starts_none(window, helped, monkeypatch):
+    monkeypatch.setattr(intake, "HELPED_FROM", 5_000)
+    assert window.run(LISTED).new == 197
+    assert helped.call_count == 20
+
+
 def test_the_import_goes_on_if_it_dies(window, helped, monkeypatch, caplog):
-    monkeypatch.setattr(intake, "PARSED_AHEAD", 2)
+    monkeypatch.setattr(intake, "WAITING_WITH_HELPER", (2, 2))
     monkeypatch.setattr(intake, "report_progress", lambda *progress: [each.kill() for each in helpers()])
 
     assert counts(window.run(LISTED)) == {"new": 197, "failed": 2}
@@ -119,9 +125,14 @@ def test_progress_is_that_of_the_stored_items(window, helped, monkeypatch):
     assert (text, done < total / 5) == ("10 items", True)
 
 
-@pytest.mark.skipif(not helper.HAS_SPARE_CORE, reason="One core gets no helper.")
+def test_a_command_starts_one_early_and_leaves_none_behind(jobmill, tmp_path):
+    command = jobmill.start("import_feed", write_feed(tmp_path / "feed.xml", 3), IMPORT_HELPER="true")
+    (process,) = eventually(lambda: helpers(command.pid))
+    assert (command.wait(), Listing.objects.count(), process.is_running()) == (0, 3, False)
+
+
 def test_it_ends_when_the_importing_process_is_killed(jobmill, tmp_path):
-    command = jobmill.start("import_feed", write_feed(tmp_path / "feed.xml", 6_000))
+    command = jobmill.start("import_feed", write_feed(tmp_path / "feed.xml", 6_000), IMPORT_HELPER="true")
     (process,) = eventually(lambda: helpers(command.pid))
     command.kill()
     eventually(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
