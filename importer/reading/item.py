@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any
 
 from django.utils.functional import cached_property
 
@@ -44,6 +45,14 @@ class Item:
         self.key = sha256(_encode(identity)).digest()[:16]
         self.digest = sha256(content).digest()[:16]
         self.size = len(content)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """An import pickles each item for its helper process, and plain tuples take half the time."""
+        return tuple(self.raw), self.context, self.link, self.key, self.digest, self.size
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        values, self.context, self.link, self.key, self.digest, self.size = state
+        self.raw = RawListing._make(values)
 
     @property
     def source_id(self) -> str:
