@@ -1,5 +1,6 @@
 """A large import is derived in a helper process. The result is the same, whatever becomes of that process."""
 
+import pickle
 import socket
 import sys
 from unittest.mock import Mock
@@ -12,6 +13,7 @@ from importer.feeds import operations
 from importer.feeds.importing import helper, helper_process, intake
 from importer.listings.derivation import COLUMNS
 from importer.listings.models import Copy, Listing
+from importer.reading.item import Context, Item, RawListing
 from scheduler.errors import Cancelled
 from tests.feedserver import Reply
 from tests.filled.feed import write_feed
@@ -136,3 +138,12 @@ def test_it_ends_when_the_importing_process_is_killed(jobmill, tmp_path):
     (process,) = eventually(lambda: helpers(command.pid))
     command.kill()
     eventually(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_an_item_reaches_the_helper_whole():
+    sent = Item(
+        RawListing(title="Cook", link="/1"), Context(base_url="https://board.example", secrets=("k",))
+    )
+    received = pickle.loads(pickle.dumps(sent))
+    assert vars(received) == vars(sent)
+    assert received.raw.title == "Cook"
