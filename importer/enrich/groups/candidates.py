@@ -17,10 +17,12 @@ _NEIGHBOUR = """(
     WHERE company_key IS NOT NULL
         AND (company_key, is_active, title_key, source) {0} (wanted.company, true, wanted.title, wanted.source)
     ORDER BY company_key {1}, is_active {1}, title_key {1}, source {1} LIMIT 1)"""
+# PostgreSQL asks this once, and while there is only one feed it skips the rest of the query.
+_HAS_TWO_FEEDS = "(SELECT min(source) < max(source) FROM feeds_listing WHERE NOT hidden)"
 _SHARED_TITLES = f"""
     SELECT DISTINCT company, title
     FROM json_to_recordset(%(wanted)s) AS wanted (source text, company text, title bigint)
-    WHERE {_NEIGHBOUR.format("<", "DESC")} OR {_NEIGHBOUR.format(">", "ASC")}"""
+    WHERE {_HAS_TWO_FEEDS} AND ({_NEIGHBOUR.format("<", "DESC")} OR {_NEIGHBOUR.format(">", "ASC")})"""
 _WITH_TITLES = """
     SELECT company_key, title_key, id FROM unnest(%(companies)s::text[], %(titles)s::bigint[])
         AS wanted (company_key, title_key)

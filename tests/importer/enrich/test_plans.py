@@ -50,3 +50,12 @@ def test_listings_with_no_candidate_cost_no_lock_no_write_and_no_text(db):
     for costly in ("advisory", "UPDATE feeds_listing", 'INSERT INTO "enrich', "unnest"):
         assert costly not in work
     assert groups() == {}
+
+
+def test_one_feed_alone_looks_for_no_neighbours(db):
+    put("a", {str(number): advert() for number in range(3)})
+    (sql,) = (sql for sql in statements_of_grouping() if "json_to_recordset" in sql)
+    with connection.cursor() as cursor:
+        plan = [line for (line,) in cursor.execute(f"EXPLAIN ANALYZE {sql}").fetchall()]
+    (wanted,) = (line for line in plan if "Function Scan" in line)
+    assert "never executed" in wanted
