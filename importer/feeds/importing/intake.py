@@ -34,7 +34,7 @@ BATCH = 500
 HELPED_FROM = 5_000
 # The batches that may wait before and after they are derived. With a helper, it takes so many to keep both cores
 # at work while it starts.
-WAITING_WITH_HELPER, WAITING_ALONE = (12, 4), (2, 2)
+WAITING_WITH_HELPER, WAITING_ALONE = (12, 4), (1, 1)
 
 # For a progress bar in the importing process. Others read the progress from the task.
 progressed = Signal()
