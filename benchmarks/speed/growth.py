@@ -27,7 +27,7 @@ _PAID_ITEM = (
 
 
 def long_json(stage: Stage) -> None:
-    """a first import of 200,000 items of JSON"""
+    """a first import of 200,000 items of JSON, with the helper process and without"""
     items, path = 10 * ITEMS, stage.folder / "feed.json"
     with path.open("w") as file:
         for number, listing in enumerate(listings(items)):
@@ -35,9 +35,14 @@ def long_json(stage: Stage) -> None:
         file.write("]")
     names = ("id", "title", "link", "company", "location", "salary", "description")
     mapping = json.dumps({"format": "json", "fields": {name: name for name in names}})
-    log, memory = stage.measure([*_JOBMILL, "import_feed", str(path), "--mapping", mapping, "--json"])
-    assert log["newJobs"] == items, log
-    _report(path, {"seconds": log["duration"] / 1000, "peak memory MB": memory})
+    command = [*_JOBMILL, "import_feed", str(path), "--mapping", mapping, "--json"]
+    figures = {}
+    for suffix, has_helper in (("", "true"), (" without", "false")):
+        stage.reset()
+        log, memory = stage.measure(command, IMPORT_HELPER=has_helper)
+        assert log["newJobs"] == items, log
+        figures |= {f"seconds{suffix}": log["duration"] / 1000, f"peak memory MB{suffix}": memory}
+    _report(path, figures)
 
 
 def paid_feed(stage: Stage) -> None:

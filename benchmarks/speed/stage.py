@@ -80,13 +80,13 @@ class Stage:
         wait_until(lambda: is_listening("127.0.0.1", port))
         return server, f"http://127.0.0.1:{port}"
 
-    def measure(self, command: Sequence[str]) -> tuple[Any, float]:
+    def measure(self, command: Sequence[str], **env: str) -> tuple[Any, float]:
         """Run the command to its end. Gives its JSON output, if any, and its peak memory in MB.
 
         That is sampled, and includes the command's children.
         """
-        peak = 0
-        with Process(command, env=self.jobmill.env, cwd=self.folder, stdout=subprocess.PIPE) as process:
+        peak, env = 0, self.jobmill.env | env
+        with Process(command, env=env, cwd=self.folder, stdout=subprocess.PIPE) as process:
             while process.returncode is None:
                 with suppress(psutil.NoSuchProcess):
                     family = [psutil.Process(process.pid), *process.children()]
