@@ -36,7 +36,7 @@ def long_json(stage: Stage) -> None:
     names = ("id", "title", "link", "company", "location", "salary", "description")
     mapping = json.dumps({"format": "json", "fields": {name: name for name in names}})
     command = [*_JOBMILL, "import_feed", str(path), "--mapping", mapping, "--json"]
-    figures = {}
+    figures: dict[str, float] = {}
     for suffix, has_helper in (("", "true"), (" without", "false")):
         stage.reset()
         log, memory = stage.measure(command, IMPORT_HELPER=has_helper)
