@@ -36,7 +36,7 @@ def derive(
 ) -> Row:
     """The listing's COLUMNS. Give the copies oldest first. Raises BadItem if the leading one has no title."""
     open_copies = [copy for copy in copies if copy.is_open]
-    leader = open_copies[0] if open_copies else leading_copy(copies, last_source)
+    leader = leading_copy(copies, last_source)
     from_feed, changes_at = understand(leader.statement, {}, now)
     fields = understand(leader.statement, corrections, now).fields if corrections else from_feed
     title = read_title(fields.title, fields.company, fields.location) if fields.company else None
@@ -55,7 +55,10 @@ def derive(
 
 def leading_copy(copies: Sequence[Copy], last_source: str) -> Copy:
     """The copy that supplies the fields: the oldest open one. A closed listing keeps the one that it had."""
-    return min(copies, key=lambda copy: 0 if copy.is_open else 1 if copy.feed_name == last_source else 2)
+    for copy in copies:
+        if copy.is_open:
+            return copy
+    return min(copies, key=lambda copy: copy.feed_name != last_source)
 
 
 def match_key(fields: ListingFields) -> bytes | None:
