@@ -34,9 +34,11 @@ class PackedEntry(NamedTuple):
         values = orjson.loads(self.listing)
         return tuple(values[PACKED_COLUMNS.index(name)] for name in columns)
 
-    def copy_row(self) -> Row:
+    def unpacked_copy(self) -> tuple[Statement, Row]:
+        """What the copy says, and its columns."""
         row = orjson.loads(self.copy)
-        return {
+        description = None if self.description is None else self.description.decode()
+        return Statement(row["said"], description), {
             "key": self.key,
             "digest": row["digest"] and bytes.fromhex(row["digest"].removeprefix(r"\x")),
             "is_open": self.is_open,
@@ -44,10 +46,6 @@ class PackedEntry(NamedTuple):
             "grace_until": None,
             "said": row["said"],
         }
-
-    def statement(self) -> Statement:
-        description = None if self.description is None else self.description.decode()
-        return Statement(orjson.loads(self.copy)["said"], description)
 
 
 @dataclass(slots=True)

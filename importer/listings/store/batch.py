@@ -88,14 +88,15 @@ class _Revision:
 
     def _place(self, entry: PackedEntry) -> Draft:
         """Put the entry's copy in a listing that it matches, or in one of its own."""
+        statement, columns = entry.unpacked_copy()
         if entry.key not in self.own:
-            copy = CopyDraft(self.feed.pk, self.feed.name, entry.is_open, entry.statement())
-            copy.changes = entry.copy_row()
+            copy = CopyDraft(self.feed.pk, self.feed.name, entry.is_open, statement)
+            copy.changes = columns
             return self._track(Draft([copy]))
         listing = self.loaded[self.own[entry.key]]
         copy = listing.copy_in(self.feed.pk)
-        copy.is_open, copy.statement = entry.is_open, entry.statement()
-        copy.changes = entry.copy_row() | {"closed_at": None, "closed_because": None}
+        copy.is_open, copy.statement = entry.is_open, statement
+        copy.changes = columns | {"closed_at": None, "closed_because": None}
         if parted := matching.split(listing, copy, entry.match_key, self.now):
             self._track(parted)
             listing, others = (parted, listing) if copy in parted.copies else (listing, parted)
