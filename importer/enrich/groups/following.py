@@ -3,16 +3,15 @@
 The follower's row is locked first, and the listings' lock second. Nothing may take them the other way round.
 """
 
-from django.db import connection
-
 from importer.enrich.groups.candidates import Block, blocks_of
 from importer.enrich.models import Match, OwnChange
 from importer.listings.changes import Changes
 from importer.listings.models import Listing
 from importer.listings.store.lock import listings_lock
+from scheduler.store.sql import fetch
 
 _INVOLVED = """
-    WITH changed AS (SELECT string_to_array(%s, ',') COLLATE "C" AS ids)
+    WITH changed AS (SELECT string_to_array(%(ids)s, ',') COLLATE "C" AS ids)
     SELECT first FROM enrich_match WHERE first = ANY((SELECT ids FROM changed)::text[])
     UNION SELECT second FROM enrich_match WHERE second = ANY((SELECT ids FROM changed)::text[])
     UNION SELECT listing_id FROM enrich_decision JOIN feeds_copy AS copy ON copy.id IN (first_id, second_id)
@@ -34,9 +33,7 @@ def handle(changes: Changes) -> None:
 
 def _involved(ids: list[str]) -> set[str]:
     """Those of the listings that have a match, or that an operator has split or joined."""
-    with connection.cursor() as cursor:
-        cursor.execute(_INVOLVED, [",".join(ids)])
-        return {pk for (pk,) in cursor.fetchall()}
+    return {pk for (pk,) in fetch(_INVOLVED, ids=",".join(ids))}
 
 
 def _match_again(ids: set[str], blocks: list[Block], cursor: int) -> None:

@@ -44,7 +44,7 @@ class Question:
 
     def listings(self, most: int) -> list[Listing]:
         """Of any status, the newest first."""
-        stored = Listing.objects.defer("description").order_by("-listed_at", "-id")
+        stored = Listing.objects.as_examples()
         if not self.link:
             by_id = stored.filter(pk=self.text.lower())
             return list(

@@ -4,7 +4,7 @@ An app declares its followers in a module named `followers`, whose function `fol
 function is called each time, so it may read settings or the database.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -19,7 +19,7 @@ from scheduler.models import Worker
 
 
 def all_followers() -> list[Follower]:
-    return [follower for module in _modules() for follower in module.followers()]
+    return list(_declared())
 
 
 def active_followers() -> dict[str, Follower]:
@@ -40,7 +40,8 @@ def wake(followers: Iterable[Follower]) -> None:
 
 
 def wake_followers(**signal: Any) -> None:
-    wake(follower for module in _modules() for follower in module.followers() if follower.is_on)
+    # Finding the followers takes queries, which a generator spares while no worker runs.
+    wake(follower for follower in _declared() if follower.is_on)
 
 
 def catch_up_for_command() -> None:
@@ -49,6 +50,10 @@ def catch_up_for_command() -> None:
     # One follower's writes are changes for the others, so they take turns until none has anything left.
     while sum(follower.catch_up() for follower in followers):
         pass
+
+
+def _declared() -> Iterator[Follower]:
+    return (follower for module in _modules() for follower in module.followers())
 
 
 @cache
