@@ -56,7 +56,8 @@ def _run(argv: list[str]) -> None:
 
     # Python's default has it search for garbage all through the start, and after every few items of an import.
     gc.set_threshold(50_000)
-    if command == "import_feed" and settings.IMPORT_HELPER:
+    wants_help = bool({"-h", "--help"} & set(argv))
+    if command == "import_feed" and not wants_help and settings.IMPORT_HELPER:
         from importer.feeds.importing import helper_process
 
         helper_process.start_early()
@@ -64,7 +65,7 @@ def _run(argv: list[str]) -> None:
 
     django.setup()
     gc.freeze()
-    if command in get_commands() and not {"-h", "--help"} & set(argv) and not is_supervised():
+    if command in get_commands() and not wants_help and not is_supervised():
         if command == "check":
             startup.ensure_secret_key()
         elif command not in SELF_SUFFICIENT:
