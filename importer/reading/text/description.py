@@ -50,6 +50,7 @@ def _clean(text: str, base_url: str) -> str | None:
         # Half of a surrogate pair is too rare to search every description for.
         cleaned = _sanitised(_without_controls(markup), base_url)
     # Control characters go last, since the sanitiser makes new ones from references such as "&#27;".
+    # Stripping first means that the UTF-8 which `_without_controls` leaves is that of the final text.
     cleaned = _without_controls(cleaned.strip()).strip()
     if not _BLOCK.search(cleaned):
         # With only inline tags, as WordPress stores a post, the line breaks are the layout.
